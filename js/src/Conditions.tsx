@@ -1,0 +1,41 @@
+import { holds, type Linked, pointing } from "./scene";
+import type { Group } from "./wire";
+
+interface Props {
+  linked: Linked;
+  group: Group;
+  /** The node whose card or rule this is part of. */
+  node: number;
+  /** On a card, a condition lights only rows that reach the node; in a rule, all that meet it. */
+  withinNode: boolean;
+  /** Whether to show which conditions hold for the row that is pointed at. */
+  ticked: boolean;
+}
+
+export function Conditions({ linked, group, node, withinNode, ticked }: Props) {
+  const { drawing, rows, target } = linked;
+  return (
+    <div class="rx-group">
+      {group.quantifier && <span class="rx-quantifier">{group.quantifier}</span>}
+      {group.conditions.map((condition) => {
+        const met =
+          ticked && rows && target?.row !== undefined
+            ? holds(rows, condition, target.row)
+            : undefined;
+        const active = target?.condition === condition && (target.node ?? node) === node;
+        return (
+          <span
+            key={condition}
+            class="rx-condition"
+            data-holds={met}
+            data-active={active}
+            {...pointing(linked, withinNode ? { node, condition } : { condition }, { node })}
+          >
+            <i aria-hidden="true">{met === undefined ? "•" : met ? "✓" : "✕"}</i>
+            <span>{drawing.conditions[condition]?.text}</span>
+          </span>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { useRef, useState } from "preact/hooks";
+import { type Host, useTrait } from "./host";
+import type { Control, Setting } from "./wire";
+
+/** Python lists the controls and checks their values; nothing here knows any by name. */
+export function Controls({ host }: { host: Host }) {
+  const controls = useTrait(host, "_controls");
+  const [more, setMore] = useState(false);
+  if (controls.length === 0) return null;
+  return (
+    <div class="rx-controls">
+      <div class="rx-fields">
+        {controls
+          .filter((control) => more || control.stops.length > 0)
+          .map((control) => (
+            <Field key={control.name} host={host} control={control} />
+          ))}
+      </div>
+      <button type="button" aria-expanded={more} onClick={() => setMore(!more)}>
+        {more ? "Less" : "More"}
+      </button>
+    </div>
+  );
+}
+
+function nearest(stops: number[], value: number): number {
+  const gaps = stops.map((stop) => Math.abs(stop - value));
+  return Math.max(0, gaps.indexOf(Math.min(...gaps)));
+}
+
+/** Text that is no number goes as it is, for Python to refuse in its own words. */
+function parse(text: string): Setting {
+  if (text.trim() === "") return null;
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+function Field({ host, control }: { host: Host; control: Control }) {
+  const { name, label, help, stops, choices, placeholder } = control;
+  // What the user is dragging or typing shows until the kernel has taken or refused it.
+  const [draft, setDraft] = useState<string | null>(null);
+  const edits = useRef(0);
+  const shown = draft ?? String(control.value ?? "");
+  const edit = (text: string) => {
+    edits.current++;
+    setDraft(text);
+  };
+  const commit = async (text: string) => {
+    edit(text);
+    const mine = edits.current;
+    await host.ask("set", { name, value: parse(text) });
+    if (mine === edits.current) setDraft(null);
+  };
+  const stopAt = (slider: HTMLInputElement) => String(stops[slider.valueAsNumber]);
+  return (
+    <div class="rx-field">
+      {choices.length > 0 ? (
+        <label>
+          <b>{label}</b>
+          <select value={shown} onChange={(e) => commit(e.currentTarget.value)}>
+            {choices.map((choice) => (
+              <option key={choice}>{choice}</option>
+            ))}
+          </select>
+        </label>
+      ) : (
+        <label>
+          <b>{label}</b>
+          <input
+            type="text"
+            inputMode="decimal"
+            value={shown}
+            placeholder={placeholder}
+            onInput={(e) => edit(e.currentTarget.value)}
+            onChange={(e) => commit(e.currentTarget.value)}
+          />
+        </label>
+      )}
+      {stops.length > 0 && (
+        <input
+          type="range"
+          aria-label={label}
+          aria-valuetext={shown || placeholder}
+          min={0}
+          max={stops.length - 1}
+          value={nearest(stops, Number.parseFloat(shown || placeholder))}
+          onInput={(e) => edit(stopAt(e.currentTarget))}
+          onChange={(e) => commit(stopAt(e.currentTarget))}
+        />
+      )}
+      <small>{help}</small>
+    </div>
+  );
+}

@@ -1,0 +1,113 @@
+import { useMemo, useState } from "preact/hooks";
+import { Controls } from "./Controls";
+import { ClassName } from "./classes";
+import { Export } from "./Export";
+import { type Host, useTrait } from "./host";
+import { Panel } from "./Panel";
+import { RuleTable } from "./RuleTable";
+import { RowMap } from "./rows/RowMap";
+import { RowTable } from "./rows/RowTable";
+import { Switch } from "./Switch";
+import { flowOf, type Linked, type Mask, maskOf, nodeAt, type Target, useScene } from "./scene";
+import { TreeView } from "./tree/TreeView";
+
+export function Explorer({ host }: { host: Host }) {
+  const latest = useTrait(host, "_drawing");
+  const error = useTrait(host, "_error");
+  const pinnedKey = useTrait(host, "_pinned");
+  const { drawing, rows } = useScene(host, latest);
+  const busy = useTrait(host, "_busy") || drawing.version !== latest.version;
+  const [tab, setTab] = useState("Tree");
+  const [brush, setBrush] = useState<Mask | null>(null);
+  // A target's numbers mean nothing in another tree.
+  const [pointed, setPointed] = useState<{ target: Target | null; version: number } | null>(null);
+  const target = pointed?.version === drawing.version ? pointed.target : null;
+
+  const found = drawing.nodes.findIndex((node) => node.key === pinnedKey);
+  const pinned = found < 0 ? null : found;
+  const linked: Linked = {
+    drawing,
+    rows,
+    target,
+    pinned,
+    point: (next) => setPointed({ target: next, version: drawing.version }),
+    pin: (node) =>
+      host.set("_pinned", node === null || node === pinned ? null : nodeAt(drawing, node).key),
+  };
+  const inPinned = useMemo(
+    () => (rows && pinned !== null ? maskOf(drawing, rows, { node: pinned }) : null),
+    [drawing, rows, pinned],
+  );
+  const lit = useMemo(
+    () => (rows && target && target.row === undefined ? maskOf(drawing, rows, target) : null),
+    [drawing, rows, target],
+  );
+  const flow = useMemo(() => rows && brush && flowOf(drawing, rows, brush), [drawing, rows, brush]);
+
+  return (
+    // Lab would otherwise take the arrow keys and letters for its own commands.
+    <section class="rx" aria-label="Model explorer" aria-busy={busy} data-lm-suppress-shortcuts>
+      <header class="rx-head">
+        <dl class="rx-figures">
+          {drawing.figures.map(({ name, value, note }) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>
+                <b>{value}</b> <span>{note}</span>
+              </dd>
+            </div>
+          ))}
+        </dl>
+        <Export host={host} drawing={drawing} />
+      </header>
+      <Controls host={host} />
+      {error && (
+        <p class="rx-error" role="alert">
+          {error}
+        </p>
+      )}
+      <div class="rx-body">
+        <div class="rx-main">
+          <div class="rx-toolbar">
+            <Switch label="View" options={["Tree", "Rules"]} value={tab} choose={setTab} />
+            <span class="rx-legend">
+              {drawing.classes.map((_, label) => (
+                <ClassName key={label} label={label} classes={drawing.classes} />
+              ))}
+            </span>
+            <span class="rx-muted" role="status">
+              {busy && "Extracting…"}
+            </span>
+          </div>
+          {tab === "Tree" ? (
+            <TreeView host={host} linked={linked} flow={flow} />
+          ) : (
+            <RuleTable linked={linked} flow={flow} />
+          )}
+        </div>
+        <div class="rx-side">
+          {rows && (
+            <RowMap
+              host={host}
+              linked={linked}
+              rows={rows}
+              lit={lit ?? brush ?? inPinned}
+              brush={setBrush}
+            />
+          )}
+          <Panel linked={linked} />
+        </div>
+      </div>
+      {rows && (
+        <RowTable
+          host={host}
+          linked={linked}
+          rows={rows}
+          lit={lit}
+          inPinned={inPinned}
+          brush={brush}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,65 @@
+import { useState } from "preact/hooks";
+import { type Host, useLoaded } from "./host";
+import type { Drawing } from "./wire";
+
+interface Props {
+  host: Host;
+  drawing: Drawing;
+}
+
+export function Export(props: Props) {
+  const [open, setOpen] = useState(false);
+  return (
+    <div class="rx-export">
+      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        Export
+      </button>
+      {open && <Menu {...props} />}
+    </div>
+  );
+}
+
+function Menu({ host, drawing }: Props) {
+  const [rows, setRows] = useState(false);
+  const call = useLoaded(
+    async () =>
+      drawing.exports.includes("python")
+        ? host.ask("export", { format: "python", rows: false })
+        : null,
+    [drawing],
+  );
+  const download = async (format: "svg" | "html") => {
+    const { text } = await host.ask("export", { format, rows });
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([text]));
+    link.download = `tree.${format}`;
+    link.click();
+    URL.revokeObjectURL(link.href);
+  };
+  return (
+    <div class="rx-menu">
+      <button type="button" onClick={() => download("svg")}>
+        Picture (SVG)
+      </button>
+      {drawing.exports.includes("html") && (
+        <>
+          <button type="button" onClick={() => download("html")}>
+            Standalone page (HTML)
+          </button>
+          {drawing.table && (
+            <label>
+              <input type="checkbox" checked={rows} onChange={() => setRows(!rows)} />
+              Put the {drawing.source} in the page
+            </label>
+          )}
+        </>
+      )}
+      {call && (
+        <>
+          <small>The call that gives this tree</small>
+          <pre>{call.text}</pre>
+        </>
+      )}
+    </div>
+  );
+}

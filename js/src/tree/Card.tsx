@@ -1,0 +1,85 @@
+import { Conditions } from "../Conditions";
+import { ClassBar, ClassName, colourOf } from "../classes";
+import { counted, sum, whole } from "../numbers";
+import { isOnPath, type Linked, nodeAt, pointing } from "../scene";
+
+interface Props {
+  linked: Linked;
+  index: number;
+  level: number;
+  open: boolean;
+  /** Whether Tab stops here: it does at one card of the tree. */
+  current: boolean;
+  /** How many brushed rows come here, if there is a brush. */
+  brushed: number | undefined;
+  toggle(): void;
+  onKeyDown(event: KeyboardEvent): void;
+}
+
+export function Card({ linked, index, level, open, current, brushed, toggle, onKeyDown }: Props) {
+  const { drawing } = linked;
+  const node = nodeAt(drawing, index);
+  const total = sum(node.counts);
+  const wrong = total - (node.agree ?? total);
+  const lit = isOnPath(linked, index);
+  const siblings = node.parent === null ? [index] : nodeAt(drawing, node.parent).children;
+  const testsBelow = () => drawing.nodes.slice(index, node.end).filter((n) => n.test).length;
+  return (
+    <div
+      class="rx-card"
+      role="treeitem"
+      tabIndex={current ? 0 : -1}
+      aria-level={level}
+      aria-setsize={siblings.length}
+      aria-posinset={siblings.indexOf(index) + 1}
+      aria-expanded={node.test ? open : undefined}
+      aria-selected={linked.pinned === index}
+      data-node={index}
+      data-lit={lit}
+      data-faded={brushed === 0}
+      style={node.test ? undefined : { "--rx-leaf": colourOf(node.label) }}
+      onClick={() => linked.pin(index)}
+      onKeyDown={onKeyDown}
+      {...pointing(linked, { node: index })}
+    >
+      {node.branch && <span class="rx-branch">{node.branch}</span>}
+      {!node.test && (
+        <b>
+          <ClassName label={node.label} classes={drawing.classes} />
+        </b>
+      )}
+      {node.test && open && (
+        <Conditions linked={linked} group={node.test} node={index} withinNode ticked={lit} />
+      )}
+      {node.test && !open && (
+        <>
+          <b>{counted(testsBelow(), "more test")}</b>
+          <ClassBar counts={node.counts} />
+        </>
+      )}
+      <small class="rx-line">
+        <span>
+          {brushed !== undefined && <b>{whole(brushed)} of </b>}
+          {counted(total, "row")}
+        </span>
+        {wrong > 0 && (
+          <span title={`The model disagrees on ${counted(wrong, "row")}`}>✕ {whole(wrong)}</span>
+        )}
+      </small>
+      {node.test && (
+        // The arrow keys do this from the keyboard, so it is hidden from assistive technology.
+        <span
+          class="rx-toggle"
+          aria-hidden="true"
+          title={open ? "Collapse" : "Expand"}
+          onClick={(event) => {
+            event.stopPropagation();
+            toggle();
+          }}
+        >
+          {open ? "−" : "+"}
+        </span>
+      )}
+    </div>
+  );
+}
