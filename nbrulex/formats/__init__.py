@@ -1,0 +1,1 @@
+"""Trees and rule sets as text, pictures, code and files."""

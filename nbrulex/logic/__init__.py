@@ -1,0 +1,1 @@
+"""Conditions, tests, trees and rule sets: frozen values, and what they mean."""

@@ -1,0 +1,101 @@
+"""Conditions and m-of-n tests. This is the one place that says when they hold."""
+
+import datetime as dt
+import operator
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from nbrulex.table.arrays import Bools
+from nbrulex.table.cells import Cells, Coded
+
+Op = Literal["<=", "<", ">", ">=", "=", "missing"]
+
+COMPARISONS = {
+    "<=": operator.le,
+    "<": operator.lt,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+}
+OPPOSITES: dict[Op, Op] = {"<=": ">", ">": "<=", "<": ">=", ">=": "<"}
+
+
+class Columns(Protocol):
+    """A `Table` of the user's columns by name, or an engine's matrix of features by number."""
+
+    def __getitem__(self, feature: Any, /) -> Cells: ...
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Compares one feature with a value.
+
+    No comparison holds for a missing value, and `negated` gives the true complement. So the
+    negation of `a <= 3` is "a > 3 or missing".
+    """
+
+    feature: Hashable
+    op: Op
+    value: Any = None
+    negated: bool = False
+    order: tuple[Any, ...] = ()
+    """The categories from lowest to highest, where an ordered category is compared."""
+
+    def negation(self) -> "Condition":
+        return replace(self, negated=not self.negated)
+
+    def holds(self, table: Columns) -> Bools:
+        cells = table[self.feature]
+        try:
+            held = self._compare(cells)
+        except TypeError:
+            raise ValueError(
+                f"Column {self.feature!r} holds values that cannot be compared with "
+                f"{self.value!r}. Give it the type that it had in training."
+            ) from None
+        return ~held if self.negated else held
+
+    def categories(self) -> tuple[Any, ...]:
+        """The ordered categories that pass the comparison."""
+        rank, compare = self.order.index(self.value), COMPARISONS[self.op]
+        return tuple(value for place, value in enumerate(self.order) if compare(place, rank))
+
+    def _compare(self, cells: Cells) -> Bools:
+        held: Bools
+        if isinstance(cells, Coded):
+            if self.op == "missing":
+                return cells.codes < 0
+            held = np.append(self._compare(np.fromiter(cells.distinct, object)), False)[cells.codes]
+        elif self.op == "missing":
+            held = cells != cells
+        elif self.order:
+            held = np.isin(cells, np.fromiter(self.categories(), object))
+        elif isinstance(self.value, dt.datetime) and cells.dtype.kind == "M":
+            held = COMPARISONS[self.op](cells, np.datetime64(self.value.replace(tzinfo=None)))
+        else:
+            held = COMPARISONS[self.op](cells, self.value)
+        return held
+
+
+@dataclass(frozen=True)
+class MofN:
+    """Holds when at least `m` of the conditions do."""
+
+    m: int
+    conditions: tuple[Condition, ...]
+
+    @property
+    def n(self) -> int:
+        return len(self.conditions)
+
+    def negation(self) -> "MofN":
+        return MofN(self.n - self.m + 1, tuple(c.negation() for c in self.conditions))
+
+    def holds(self, table: Columns) -> Bools:
+        count = self.conditions[0].holds(table).astype(np.min_scalar_type(self.n))
+        for condition in self.conditions[1:]:
+            count += condition.holds(table)
+        return count >= self.m

@@ -1,0 +1,32 @@
+"""An engine's conditions on numbered features and codes, restated in the user's own terms."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nbrulex.logic.condition import OPPOSITES, Condition, MofN
+from nbrulex.table.features import Category, Feature, OneHot
+
+
+def decode_test(test: MofN, features: Sequence[Feature]) -> MofN:
+    return MofN(test.m, tuple(decode_condition(c, features) for c in test.conditions))
+
+
+def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condition:
+    assert isinstance(condition.feature, int)
+    feature = features[condition.feature]
+    if isinstance(feature, OneHot):
+        feature, condition = feature.members[int(condition.value)], replace(condition, value=1)
+    if condition.op == "missing":
+        return replace(condition, feature=feature.name)
+    op, value, negated = condition.op, condition.value, condition.negated
+    if negated and not feature.domain.has_missing:
+        # Say it without a negation where that means the same on the training table.
+        if op != "=":
+            op, negated = OPPOSITES[op], False
+        elif feature.domain.high == 1:
+            value, negated = 1 - value, False
+    if isinstance(feature, Category) and op != "=":
+        if op == ">":
+            op, value = ">=", value + 1
+        return Condition(feature.name, op, feature.value(value), negated, feature.order)
+    return Condition(feature.name, op, feature.value(value), negated)

@@ -1,0 +1,1 @@
+"""Drawing queries, packing instances into bits, and finding a split."""

@@ -1,0 +1,1 @@
+"""The user's frames and models, as the arrays and class codes that the engines work on."""

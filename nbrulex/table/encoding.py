@@ -1,0 +1,44 @@
+"""A training frame as the engines' matrix, and any such matrix as a frame that the model knows."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.table.arrays import Floats
+from nbrulex.table.frames import Frame, as_pandas, checked, converter_to
+from nbrulex.table.inference import infer
+from nbrulex.table.one_hot import group_one_hots
+from nbrulex.table.schema import Schema
+
+MAX_COLUMNS = 10_000
+
+
+class Encoding:
+    """`matrix` has a row for each feature and a column for each row of `X`."""
+
+    def __init__(self, X: Frame) -> None:
+        X = checked(X)
+        if 0 in X.shape:
+            raise ValueError(f"X has no {'rows' if len(X) == 0 else 'columns'}.")
+        if X.shape[1] > MAX_COLUMNS:
+            raise ValueError(
+                f"X has {X.shape[1]:,} columns; the limit is {MAX_COLUMNS:,}. "
+                "Select the ones that matter first."
+            )
+        inferred = [infer(series) for _, series in as_pandas(X).items()]
+        encoded = group_one_hots([encoded for _, encoded in inferred])
+        self.schema = Schema(tuple(column for column, _ in inferred))
+        self.features = [feature for feature, _ in encoded]
+        self.domains = [feature.domain for feature in self.features]
+        self.matrix: Floats = np.array([values for _, values in encoded])
+        self._to_users_kind = converter_to(X)
+
+    def decode(self, matrix: Floats) -> Frame:
+        """The same container, columns, order and dtypes as the training frame."""
+        columns: dict[Hashable, Any] = {}
+        for feature, values in zip(self.features, matrix, strict=True):
+            columns |= feature.decode(values)
+        ordered = {name: columns[name] for name in self.schema.by_name}
+        return self._to_users_kind(pd.DataFrame(ordered, copy=False))

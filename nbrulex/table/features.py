@@ -1,0 +1,114 @@
+"""A feature is a column, or a group of one-hot columns, that the engines see as one row of floats.
+
+A number stands for itself, a category is its code, and NaN is missing.
+"""
+
+import datetime as dt
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.table.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Domain:
+    """All that an engine knows of a feature."""
+
+    low: float
+    high: float
+    ordered: bool = True
+    whole: bool = False
+    categorical: bool = False
+    has_missing: bool = False
+    tested: bool = True
+    float_type: type[np.floating[Any]] = np.float64
+    origin: int = 0
+    """Subtracted from integers that a float could not hold exactly."""
+
+    def snap(self, values: Floats) -> Floats:
+        """The nearest values that the user's column can hold."""
+        values = np.clip(values, self.low, self.high)
+        if self.whole:
+            values = np.rint(values)
+        return values.astype(self.float_type, copy=False).astype(np.float64, copy=False)
+
+
+@dataclass(frozen=True)
+class Number:
+    name: Hashable
+    domain: Domain
+    dtype: Any
+
+    def decode(self, values: Floats) -> dict[Hashable, Any]:
+        if not self.domain.origin:
+            return {self.name: pd.Series(values).astype(self.dtype)}
+        exact = [None if value != value else self.value(value) for value in values.tolist()]
+        return {self.name: pd.Series(exact, dtype=self.dtype)}
+
+    def value(self, encoded: float) -> Any:
+        return int(encoded) + self.domain.origin if self.domain.whole else encoded
+
+
+@dataclass(frozen=True)
+class Date:
+    """Counts ticks since 1970, a tick being the coarsest unit that loses nothing."""
+
+    name: Hashable
+    domain: Domain
+    dtype: Any
+    tick: dt.timedelta
+    zone: dt.tzinfo | None
+    as_date: bool
+    """Whether the cells are `datetime.date` objects."""
+
+    def decode(self, values: Floats) -> dict[Hashable, Any]:
+        microseconds = values * (self.tick / dt.timedelta(microseconds=1))
+        times = pd.Series(microseconds.astype("datetime64[us]"))
+        if self.zone:
+            times = times.dt.tz_localize(dt.UTC).dt.tz_convert(self.zone)
+        return {self.name: times.dt.date if self.as_date else times.astype(self.dtype)}
+
+    def value(self, encoded: float) -> dt.datetime:
+        return dt.datetime(1970, 1, 1, tzinfo=self.zone and dt.UTC) + int(encoded) * self.tick
+
+
+@dataclass(frozen=True)
+class Category:
+    name: Hashable
+    domain: Domain
+    categories: tuple[Any, ...]
+    examples: "pd.Series[Any]"
+    """One of the user's own cells for each category, then a missing one if there is any."""
+
+    def decode(self, values: Floats) -> dict[Hashable, Any]:
+        cells = self.examples.array.take(np.nan_to_num(values, nan=-1).astype(np.intp))
+        return {self.name: pd.Series(cells, dtype=self.examples.dtype)}
+
+    def value(self, encoded: float) -> Any:
+        return self.categories[int(encoded)]
+
+    @property
+    def order(self) -> tuple[Any, ...]:
+        """Every level of an ordered category, including those that no training row has."""
+        return tuple(self.examples.cat.categories.tolist())
+
+
+@dataclass(frozen=True)
+class OneHot:
+    """Code `i` sets the `i`-th column. One past the last sets none, as `drop_first` does."""
+
+    members: tuple[Category, ...]
+    domain: Domain
+
+    def decode(self, values: Floats) -> dict[Hashable, Any]:
+        columns: dict[Hashable, Any] = {}
+        for code, member in enumerate(self.members):
+            columns |= member.decode((values == code).astype(np.float64))
+        return columns
+
+
+Feature = Number | Date | Category | OneHot

@@ -1,0 +1,97 @@
+"""Arrays, pandas frames and other frames: into pandas, and back to the user's own kind."""
+
+from collections.abc import Callable, Collection, Hashable
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+
+from nbrulex.table.arrays import Array
+
+Frame = Any
+"""A pandas or polars frame, or a two-dimensional array."""
+
+
+def checked(X: Frame) -> Frame:
+    """`X` if it is a frame, or else `X` as an array; anything that is no table is refused."""
+    if isinstance(X, pd.DataFrame):
+        if X.columns.has_duplicates:
+            repeated = X.columns[X.columns.duplicated()][0]
+            raise ValueError(f"X has more than one column named {repeated!r}. Rename one of them.")
+        return X
+    if nw.dependencies.is_into_dataframe(X):
+        return X
+    if issparse(X):
+        raise TypeError("X is a sparse matrix, which is not supported. Pass X.toarray().")
+    # NumPy would turn the numbers in a list that also holds text into text.
+    array = pd.DataFrame(X).to_numpy() if isinstance(X, list) and np.ndim(X) == 2 else np.asarray(X)
+    if array.ndim != 2:
+        raise ValueError(
+            f"X must be a table of rows and columns, but this {type(X).__name__} has "
+            f"{array.ndim} dimension(s). Pass a DataFrame or a two-dimensional array."
+        )
+    return array
+
+
+def column_names(X: Frame) -> list[Hashable]:
+    """An array's columns are named by position."""
+    X = checked(X)
+    return list(range(X.shape[1]) if isinstance(X, np.ndarray) else X.columns)
+
+
+def take(X: Frame, positions: Array) -> Frame:
+    """The rows at these positions, in the same kind of frame and with their index."""
+    X = checked(X)
+    if isinstance(X, pd.DataFrame):
+        return X.iloc[positions]
+    if isinstance(X, np.ndarray):
+        return X[positions]
+    return nw.from_native(X, eager_only=True)[positions].to_native()
+
+
+def as_pandas(X: Frame, names: Collection[Any] | None = None) -> pd.DataFrame:
+    """`X`, or only the named columns of it, as a pandas frame."""
+    X = checked(X)
+    if isinstance(X, pd.DataFrame):
+        return X if names is None else X[list(names)]
+    names = column_names(X) if names is None else names
+    if isinstance(X, np.ndarray):
+        columns = {name: X[:, name] for name in names}
+    else:
+        frame = nw.from_native(X, eager_only=True)
+        columns = {name: _to_pandas(frame[name]) for name in names}
+    return pd.DataFrame(columns, index=pd.RangeIndex(len(X)), copy=False)
+
+
+def converter_to(X: Frame) -> Callable[[pd.DataFrame], Frame]:
+    """The inverse of `as_pandas`, for frames with the columns of `X`."""
+    X = checked(X)
+    if isinstance(X, pd.DataFrame):
+        return lambda frame: frame.set_axis(X.columns, axis="columns")
+    if isinstance(X, np.ndarray):
+        return lambda frame: frame.to_numpy(dtype=X.dtype)
+    like = nw.from_native(X, eager_only=True)
+    return lambda frame: nw.from_dict(
+        {name: _from_pandas(frame[name], like[name]) for name in like.columns}
+    ).to_native()
+
+
+def _to_pandas(series: nw.Series[Any]) -> Any:
+    if isinstance(series.dtype, nw.Enum):
+        return pd.Categorical(series.to_numpy(), list(series.dtype.categories), ordered=True)
+    if series.dtype.is_integer() and series.null_count():
+        return pd.array(series.to_list(), dtype=str(series.dtype))
+    if isinstance(series.dtype, nw.Datetime) and series.dtype.time_zone:
+        return pd.to_datetime(series.to_numpy(), utc=True)
+    if series.dtype.is_nested():
+        return pd.Series(series.to_list(), dtype=object)
+    return series.to_numpy()
+
+
+def _from_pandas(column: "pd.Series[Any]", like: nw.Series[Any]) -> nw.Series[Any]:
+    values: Any = column.to_numpy()
+    if like.null_count() or not like.dtype.is_numeric():
+        values = column.astype(object).where(column.notna(), None).tolist()
+    return nw.new_series(like.name, values, like.dtype, backend=like.implementation)

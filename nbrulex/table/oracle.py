@@ -1,0 +1,127 @@
+"""Any classifier, as a function from rows to labels."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.table.arrays import Array
+from nbrulex.table.frames import Frame, as_pandas, checked
+from nbrulex.table.ranges import check_choice
+
+Output = Literal["labels", "probabilities", "logits"]
+OUTPUTS = ("labels", "probabilities", "logits")
+
+_NO_REGRESSORS = "Regressors are not supported; to explain one, wrap it so that it returns a class"
+
+
+class Oracle:
+    """Asks a model about rows. What its numbers mean is decided once, on the rows `X`.
+
+    `answers` holds the labels of those rows.
+    """
+
+    def __init__(self, model: Any, X: Frame, output: Output | None = None) -> None:
+        if output is not None:
+            check_choice("output", output, OUTPUTS)
+        self._predict = _predictor(model)
+        # A bound method such as `model.predict_proba` has its classes on the model.
+        self._classes = getattr(getattr(model, "__self__", model), "classes_", None)
+        self._is_classifier = self._classes is not None and hasattr(model, "predict")
+        raw = self._ask(X)
+        self.output = output or self._output_of(raw)
+        self.answers = self._to_labels(raw)
+
+    def labels(self, X: Frame) -> Array:
+        return self._to_labels(self._ask(X))
+
+    def _ask(self, X: Frame) -> Array:
+        X = checked(X)
+        # A copy, because a callable may write to the frame that it is given.
+        answers = self._predict(X.copy() if hasattr(X, "copy") else X)
+        raw = np.asarray(answers)
+        if raw.ndim == 2 and raw.shape[1] == 1:
+            raw = raw[:, 0]
+        if raw.ndim not in (1, 2) or len(raw) != len(X):
+            raise ValueError(
+                f"The model gave answers of shape {raw.shape} for {len(X)} rows. It must give "
+                "one label, or one row of class scores, for each row."
+            )
+        if pd.isna(raw).any():
+            raise ValueError(
+                "The model answered NaN or None for some rows. It must give every row a class; "
+                "if it cannot take missing values, put an imputer before it in a pipeline."
+            )
+        return raw
+
+    def _output_of(self, raw: Array) -> Output:
+        if raw.ndim == 2:
+            return "labels" if self._is_classifier else "logits"
+        if self._is_classifier or raw.dtype.kind != "f" or (raw == np.rint(raw)).all():
+            return "labels"
+        if raw.min() >= 0 and raw.max() <= 1:
+            return "probabilities"
+        raise ValueError(
+            f"The model's answers run from {raw.min():.3g} to {raw.max():.3g}, so they are neither "
+            'labels nor probabilities. If they are scores that change class at 0, pass output="logits". '
+            f"{_NO_REGRESSORS}."
+        )
+
+    def _to_labels(self, raw: Array) -> Array:
+        if self.output == "labels":
+            if raw.ndim == 2:
+                raise ValueError(
+                    f"The model gives {raw.shape[1]} labels for each row. Explain one at a time, "
+                    "as in `lambda X: model.predict(X)[:, 0]`."
+                )
+            if raw.dtype.kind == "f" and not self._is_classifier and (raw != np.rint(raw)).any():
+                raise ValueError(
+                    "The model's answers were taken for labels, but some are fractions. "
+                    'Pass output="probabilities" or output="logits".'
+                )
+            return raw
+        if raw.dtype.kind not in "fiub":
+            raise ValueError(f"The model's answers are not numbers, so they are not {self.output}.")
+        cut = 0.5 if self.output == "probabilities" else 0.0
+        codes = raw.argmax(axis=1) if raw.ndim == 2 else (raw > cut).astype(np.int64)
+        return codes if self._classes is None else np.asarray(self._classes)[codes]
+
+
+def _predictor(model: Any) -> Callable[[Frame], Any]:
+    torch = sys.modules.get("torch")
+    if torch and isinstance(model, torch.nn.Module):
+        return partial(_run_module, torch, model)
+    if hasattr(model, "__sklearn_tags__") and not isinstance(model, type):
+        from sklearn.base import is_regressor
+        from sklearn.utils.validation import check_is_fitted
+
+        if is_regressor(model):
+            raise TypeError(f"{type(model).__name__} is a regressor. {_NO_REGRESSORS}.")
+        if not hasattr(model, "classes_"):
+            check_is_fitted(model, msg="This %(name)s is not fitted. Call its fit method first.")
+    # An XGBoost Booster's own `predict` takes only a DMatrix.
+    for method in ("inplace_predict", "predict", "__call__"):
+        if hasattr(model, method) and not isinstance(model, type):
+            predict: Callable[[Frame], Any] = getattr(model, method)
+            return predict
+    raise TypeError(
+        "model must be a fitted classifier with a predict method, a PyTorch module, or a "
+        f"function from rows to labels, not {type(model).__name__}."
+    )
+
+
+def _run_module(torch: Any, module: Any, X: Frame) -> Any:
+    """Runs a PyTorch module in evaluation mode, and leaves each part in the mode that it had."""
+    like = next(module.parameters(), torch.empty(0))
+    values = as_pandas(X).to_numpy(dtype=np.float64, na_value=np.nan)
+    modes = [(part, part.training) for part in module.modules()]
+    module.eval()
+    try:
+        with torch.no_grad():
+            return module(torch.tensor(values, dtype=like.dtype, device=like.device)).cpu().numpy()
+    finally:
+        for part, training in modes:
+            part.training = training
