@@ -1,0 +1,1 @@
+"""Measurements of fidelity and speed. Run each as `python -m benchmarks.NAME`."""
