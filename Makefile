@@ -1,0 +1,43 @@
+# Each target sets up the virtual environment that it needs. Only Python 3.11 or later is required.
+
+PYTHON ?= $(shell command -v python3.11 || echo python3)
+VENV ?= .venv
+BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo lab test lint
+
+demo: $(VENV)/.package
+	$(BIN)/nbrulex demo
+
+lab: $(VENV)/.lab
+	$(BIN)/jupyter lab $(LAB_ARGS) notebooks/01-first-tree.ipynb
+
+test: $(VENV)/.group-test
+	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+lint: $(VENV)/.group-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The files below record what is installed, so that pip runs again only if pyproject.toml changes.
+$(VENV)/.pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "nbrulex needs Python 3.11 or later: make PYTHON=/path/to/python3.11"; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) 'pip>=25.1' # The first to know dependency groups.
+	@touch $@
+
+$(VENV)/.package: pyproject.toml $(VENV)/.pip
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.lab: $(VENV)/.package
+	$(INSTALL) --editable '.[lab]'
+	@touch $@
+
+$(VENV)/.group-%: $(VENV)/.package
+	$(INSTALL) --group $*
+	@touch $@
