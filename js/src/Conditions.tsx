@@ -14,6 +14,8 @@ interface Props {
 
 export function Conditions({ linked, group, node, withinNode, ticked }: Props) {
   const { drawing, rows, target } = linked;
+  // Pointing at a card's only condition is pointing at the card.
+  const fillsCard = withinNode && group.conditions.length === 1;
   return (
     <div class="rx-group">
       {group.quantifier && <span class="rx-quantifier">{group.quantifier}</span>}
@@ -29,7 +31,9 @@ export function Conditions({ linked, group, node, withinNode, ticked }: Props) {
             class="rx-condition"
             data-holds={met}
             data-active={active}
-            {...pointing(linked, withinNode ? { node, condition } : { condition }, { node })}
+            {...(fillsCard
+              ? {}
+              : pointing(linked, withinNode ? { node, condition } : { condition }, { node }))}
           >
             <i aria-hidden="true">{met === undefined ? "•" : met ? "✓" : "✕"}</i>
             <span>{drawing.conditions[condition]?.text}</span>

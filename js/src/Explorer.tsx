@@ -95,7 +95,7 @@ export function Explorer({ host }: { host: Host }) {
               brush={setBrush}
             />
           )}
-          <Panel linked={linked} />
+          <Panel linked={linked} lit={lit} />
         </div>
       </div>
       {rows && (

@@ -1,16 +1,17 @@
 import { ClassBar, ClassName } from "./classes";
 import { counted, percent, sum, whole } from "./numbers";
-import { endOfPath, type Linked, nodeAt } from "./scene";
+import { endOfPath, type Linked, type Mask, nodeAt, sizeOf } from "./scene";
 
 /** The facts of the node under the pointer, or else the pinned one, or else the whole tree. */
-export function Panel({ linked }: { linked: Linked }) {
-  const { drawing, pinned } = linked;
-  const shown = endOfPath(linked) ?? pinned ?? 0;
+export function Panel({ linked, lit }: { linked: Linked; lit: Mask | null }) {
+  const { drawing, pinned, target } = linked;
+  const shown = endOfPath(linked) ?? (target ? null : pinned) ?? 0;
   const node = nodeAt(drawing, shown);
   const total = sum(node.counts);
   const kind = node.test ? "Test" : "Leaf";
   const title =
     shown === pinned ? `Pinned ${kind.toLowerCase()}` : shown === 0 ? "Whole tree" : kind;
+  const condition = drawing.conditions[target?.condition ?? -1];
   return (
     <div class="rx-panel">
       <div class="rx-line">
@@ -23,7 +24,7 @@ export function Panel({ linked }: { linked: Linked }) {
       </div>
       <div class="rx-line">
         <span>
-          {whole(total)} of {whole(sum(nodeAt(drawing, 0).counts))} {drawing.source}
+          {whole(total)} of {whole(sum(nodeAt(drawing, 0).counts))} rows
         </span>
         {node.agree !== null && (
           <span>
@@ -32,25 +33,34 @@ export function Panel({ linked }: { linked: Linked }) {
         )}
       </div>
       <ClassBar counts={node.counts} />
-      <div class="rx-legend">
-        <span class="rx-muted">{node.agree === null ? "Tree" : "Model"} says</span>
-        {total === 0 && "–"}
-        {node.counts.map(
-          (n, label) =>
-            n > 0 && (
-              <span key={label}>
-                <ClassName label={label} classes={drawing.classes} /> <b>{whole(n)}</b>
-              </span>
-            ),
-        )}
-      </div>
-      <p class="rx-muted">
-        This node saw {counted(node.trainingRows, "training row")} and{" "}
+      {total > 0 && (
+        <div class="rx-legend">
+          {node.counts.map(
+            (n, label) =>
+              n > 0 && (
+                <span key={label}>
+                  <ClassName label={label} classes={drawing.classes} /> <b>{whole(n)}</b>
+                </span>
+              ),
+          )}
+        </div>
+      )}
+      {condition && lit && (
+        <p>
+          {condition.text} holds for <b>{whole(sizeOf(lit))}</b> of them.
+        </p>
+      )}
+      <small>
+        From {counted(node.trainingRows, "training row")} and{" "}
         {counted(node.queries, "query", "queries")}.
-      </p>
-      {node.reason && <p>Why a leaf: {node.reason}</p>}
-      {pinned === null && !linked.target && !node.reason && (
-        <p class="rx-muted">Click a node or a rule to pin it.</p>
+      </small>
+      {node.reason && (
+        <small>
+          <b>Why a leaf?</b> {node.reason}
+        </small>
+      )}
+      {pinned === null && !target && !node.reason && (
+        <small>Click a node or a rule to pin it.</small>
       )}
     </div>
   );

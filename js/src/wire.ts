@@ -1,4 +1,4 @@
-/** What Python sends. Its other half is nbrulex/formats/drawing.py and rows.py. */
+/** What Python sends. Its other half is nbrulex/formats/drawing.py. */
 
 /** An m-of-n test. `conditions` index `Drawing.conditions`. */
 export interface Group {
@@ -35,7 +35,7 @@ export interface Drawing {
   /** Which rows `TreeNode.counts` counts. */
   source: string;
   /** Null where there are no rows to show. */
-  table: { size: number; columns: string[]; axes: string[] } | null;
+  table: { columns: string[]; axes: string[] } | null;
   exports: ExportKind[];
 }
 

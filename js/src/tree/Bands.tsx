@@ -1,5 +1,5 @@
 import { colourOf } from "../classes";
-import { sum } from "../numbers";
+import { clamp, sum } from "../numbers";
 import { endOfPath, isOnPath, type Linked, nodeAt } from "../scene";
 
 /** Where a card is: its two sides and its middle height. */
@@ -10,12 +10,16 @@ export interface Place {
 }
 
 /** The width of a band that carries every row. */
-const FULL = 40;
+const FULL = 36;
 
-function stripe(x0: number, y0: number, x1: number, y1: number, width: number): string {
-  const x = (x0 + x1) / 2;
-  const back = `C${x} ${y1 + width} ${x} ${y0 + width} ${x0} ${y0 + width}`;
-  return `M${x0} ${y0}C${x} ${y0} ${x} ${y1} ${x1} ${y1}v${width}${back}z`;
+/** Returns the outline of the part of a band between two distances from its top edge. */
+function ribbon(x0: number, y0: number, x1: number, y1: number, width: number) {
+  // The outer edge of a steep band turns later than the inner one, or the band would pinch.
+  const lean = clamp((y1 - y0) / 50, -1, 1);
+  const turn = (depth: number) => (x0 + x1) / 2 + lean * (width / 2 - depth);
+  return (a: number, b: number) =>
+    `M${x0} ${y0 + a}C${turn(a)} ${y0 + a} ${turn(a)} ${y1 + a} ${x1} ${y1 + a}` +
+    `V${y1 + b}C${turn(b)} ${y1 + b} ${turn(b)} ${y0 + b} ${x0} ${y0 + b}z`;
 }
 
 /** The edges: as wide as their rows, and striped by the model's answers. */
@@ -31,23 +35,17 @@ export function Bands({ linked, places }: { linked: Linked; places: Map<number, 
       if (!from || !to) return null;
       const { counts, key } = nodeAt(drawing, child);
       const width = sum(counts) * perRow;
-      const start = from.y + leaving;
+      const stripe = ribbon(from.right, from.y + leaving, to.left, to.y - width / 2, width);
       leaving += width;
-      let offset = 0;
+      let depth = 0;
       const stripes = counts.map((n, label) => {
-        const d = stripe(
-          from.right,
-          start + offset,
-          to.left,
-          to.y - width / 2 + offset,
-          n * perRow,
-        );
-        offset += n * perRow;
+        const d = stripe(depth, depth + n * perRow);
+        depth += n * perRow;
         return n > 0 && <path key={label} d={d} fill={colourOf(label)} />;
       });
       return (
         <g key={key} class="rx-band" data-lit={tracing ? isOnPath(linked, child) : undefined}>
-          <path class="rx-thread" d={stripe(from.right, start + width / 2, to.left, to.y, 0)} />
+          {width < 1 && <path class="rx-thread" d={stripe(width / 2, width / 2)} />}
           {stripes}
         </g>
       );

@@ -4,7 +4,7 @@ import type { Size } from "../size";
 import type { Drawing } from "../wire";
 
 /** Below this scale the text is too small to read, so a tree opens folded instead. */
-const READABLE = 0.72;
+const READABLE = 0.8;
 
 /** Roughly the room that a subtree takes, with the sizes in styles/tree.css. */
 function estimate(drawing: Drawing, open: Set<number>, i: number): Size {

@@ -1,0 +1,78 @@
+"""An extraction that runs between the kernel's other work."""
+
+import asyncio
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+_DRAFT_SECONDS = 0.15  # Quicker extractions show only their result, with no flicker.
+
+
+class Job(Generic[T]):
+    """Runs `steps` one at a time on the event loop, or all at once when the result is wanted.
+
+    `steps` yields None or its best result so far. `show(result, finished)` gets some of those and
+    the last; `fail` gets what `steps` raises. Every step holds `lock`, since JupyterLab sends a
+    widget's messages to another thread than the one that runs cells.
+    """
+
+    def __init__(
+        self,
+        steps: Iterator[T | None],
+        show: Callable[[T, bool], None],
+        fail: Callable[[BaseException], None],
+        lock: "threading.RLock",
+    ) -> None:
+        self._steps, self._show, self._fail, self._lock = steps, show, fail, lock
+        self._best: T | None = None
+        self._draft: T | None = None
+        self._shown_at = time.monotonic()
+        self._running = True
+        self.error: BaseException | None = None
+
+    def schedule(self) -> None:
+        """Go on in the background. Outside a kernel there is no loop, and `finish` does it all."""
+        with contextlib.suppress(RuntimeError):
+            asyncio.get_running_loop().call_soon(self._tick)
+
+    def cancel(self) -> None:
+        """Take no more steps."""
+        self._running = False
+
+    def finish(self) -> None:
+        """Take the remaining steps now, and raise what they raised."""
+        while self._running:
+            self._step()
+        if self.error is not None:
+            raise self.error
+
+    def _tick(self) -> None:
+        self._step()
+        if self._running:
+            # A timer, unlike call_soon, lets a waiting message with newer settings go first.
+            asyncio.get_running_loop().call_later(0.001, self._tick)
+
+    def _step(self) -> None:
+        with self._lock:
+            if not self._running:
+                return
+            try:
+                result = next(self._steps)
+            except StopIteration:
+                self._running = False
+                assert self._best is not None
+                self._show(self._best, True)
+                return
+            except (Exception, KeyboardInterrupt) as error:
+                self._running, self.error = False, error
+                self._fail(error)
+                return
+            if result is not None:
+                self._best = self._draft = result
+            if self._draft is not None and time.monotonic() - self._shown_at > _DRAFT_SECONDS:
+                self._show(self._draft, False)
+                self._draft, self._shown_at = None, time.monotonic()

@@ -1,0 +1,85 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from nbrulex.formats.drawing import Drawing
+from nbrulex.formats.rows import Rows
+from nbrulex.logic.condition import Condition, MofN
+from nbrulex.logic.tree import Node, Tree
+from nbrulex.table.schema import Column, Schema
+
+SCHEMA = Schema((Column("age", "number"),))
+OLD = MofN(1, (Condition("age", ">", 60),))
+TREE = Tree(
+    (
+        Node(OLD, (1, 2), 0, (6, 4)),
+        Node(None, (), 1, (1, 4), 0, "pure"),
+        Node(None, (), 0, (5, 0), 0, "size_limit"),
+    ),
+    ("well", "ill"),
+)
+X = pd.DataFrame({"age": [70, 20, 65]})
+
+
+def drawn(rows):
+    return Drawing(TREE, SCHEMA, 0, rows).state(0, [])
+
+
+def test_without_rows_the_figures_say_that_they_come_from_training():
+    state = drawn(None)
+    assert state["table"] is None
+    assert state["figures"][0]["name"] == "Fidelity on training rows"
+    assert state["figures"][0]["value"] == "90.0%"
+
+
+def test_rows_are_counted_by_the_models_answer_even_one_new_to_the_tree():
+    state = drawn(Rows(X, SCHEMA, np.array(["ill", "well", "unsure"])))
+    assert state["classes"] == ["well", "ill", "unsure"]
+    assert [node["counts"] for node in state["nodes"]] == [[1, 1, 1], [0, 1, 1], [1, 0, 0]]
+    assert [node["agree"] for node in state["nodes"]] == [2, 1, 1]
+
+
+def test_without_the_model_no_fidelity_is_claimed():
+    state = drawn(Rows(X, SCHEMA, truth=["ill", "ill", "ill"]))
+    assert state["figures"][0] == {"name": "Accuracy", "value": "66.7%", "note": ""}
+    assert {node["agree"] for node in state["nodes"]} == {None}
+
+
+def test_buffers_hold_leaves_and_a_bitmap_for_each_condition():
+    drawing = Drawing(TREE, SCHEMA, 0, Rows(X, SCHEMA))
+    leaves, answers, truth, bitmaps = drawing.buffers()
+    assert np.frombuffer(leaves, "<i4").tolist() == [1, 2, 1]
+    assert answers == truth == b""
+    texts = [condition["text"] for condition in drawing.state(0, [])["conditions"]]
+    assert dict(zip(texts, bitmaps, strict=True)) == {"age > 60": 0b101, "age ≤ 60": 0b010}
+
+
+def test_cells_keep_every_digit_and_name_what_is_missing():
+    frame = pd.DataFrame({"age": [0.000002, None], "id": [2**60 + 1, 1]}, index=["a", "b"])
+    assert Rows(frame, SCHEMA).cells([1, 0]) == [
+        ["b", "missing", "1"],
+        ["a", "0.000002", str(2**60 + 1)],
+    ]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        np.arange(12) * 1e-6,
+        pd.array(range(12), "Int64"),
+        pd.date_range("2021-03-01", periods=12, tz="UTC"),
+        pd.Categorical(["low"] * 6 + ["high"] * 6, ["low", "high"], ordered=True),
+    ],
+)
+def test_an_axis_keeps_order_and_sets_missing_values_apart(cells):
+    rows = Rows(pd.DataFrame({"age": cells}).reindex(range(13)), SCHEMA)
+    axis = rows.axis(2)
+    assert axis.positions[12] < axis.positions[:6].min()
+    assert axis.positions[:6].max() < axis.positions[6:12].min()
+    assert axis.ticks[0][1] == "missing"
+    assert len(set(rows.axis(0).positions)) > 1
+
+
+def test_one_row_with_nothing_in_it_still_has_a_place():
+    rows = Rows(pd.DataFrame({"age": [np.nan]}), SCHEMA)
+    assert [len(rows.axis(i).positions) for i in range(3)] == [1, 1, 1]
