@@ -1,6 +1,6 @@
 """One column's values, in the form that a condition is evaluated on."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +38,13 @@ class Table:
 def plain(value: Any) -> Any:
     """A NumPy scalar as the Python value that it stands for."""
     return value.item() if isinstance(value, np.generic) else value
+
+
+def label_array(labels: Sequence[Any]) -> Array:
+    """Labels of one numeric type keep it. Any others stay the objects that they are."""
+    kinds = set(map(type, labels))
+    numeric = len(kinds) == 1 and kinds <= {bool, int, float}
+    return np.array(labels) if numeric else np.fromiter(labels, dtype=object)
 
 
 def coded(column: "pd.Series[Any]") -> Coded:

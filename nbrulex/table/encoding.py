@@ -7,26 +7,16 @@ import numpy as np
 import pandas as pd
 
 from nbrulex.table.arrays import Floats
-from nbrulex.table.frames import Frame, as_pandas, checked, converter_to
+from nbrulex.table.frames import Frame, as_pandas, converter_to
 from nbrulex.table.inference import infer
 from nbrulex.table.one_hot import group_one_hots
 from nbrulex.table.schema import Schema
-
-MAX_COLUMNS = 10_000
 
 
 class Encoding:
     """`matrix` has a row for each feature and a column for each row of `X`."""
 
     def __init__(self, X: Frame) -> None:
-        X = checked(X)
-        if 0 in X.shape:
-            raise ValueError(f"X has no {'rows' if len(X) == 0 else 'columns'}.")
-        if X.shape[1] > MAX_COLUMNS:
-            raise ValueError(
-                f"X has {X.shape[1]:,} columns; the limit is {MAX_COLUMNS:,}. "
-                "Select the ones that matter first."
-            )
         inferred = [infer(series) for _, series in as_pandas(X).items()]
         encoded = group_one_hots([encoded for _, encoded in inferred])
         self.schema = Schema(tuple(column for column, _ in inferred))

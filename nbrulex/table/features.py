@@ -23,6 +23,7 @@ class Domain:
     ordered: bool = True
     whole: bool = False
     categorical: bool = False
+    one_hot: bool = False
     has_missing: bool = False
     tested: bool = True
     float_type: type[np.floating[Any]] = np.float64

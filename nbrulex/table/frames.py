@@ -1,6 +1,6 @@
 """Arrays, pandas frames and other frames: into pandas, and back to the user's own kind."""
 
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -9,6 +9,8 @@ import pandas as pd
 from scipy.sparse import issparse
 
 from nbrulex.table.arrays import Array
+
+MAX_COLUMNS = 10_000
 
 Frame = Any
 """A pandas or polars frame, or a two-dimensional array."""
@@ -33,6 +35,29 @@ def checked(X: Frame) -> Frame:
             f"{array.ndim} dimension(s). Pass a DataFrame or a two-dimensional array."
         )
     return array
+
+
+def check_size(X: Frame) -> Frame:
+    """As `checked`, for a table that is to be learnt from or scored."""
+    X = checked(X)
+    if 0 in X.shape:
+        raise ValueError(f"X has no {'rows' if len(X) == 0 else 'columns'}.")
+    if X.shape[1] > MAX_COLUMNS:
+        raise ValueError(
+            f"X has {X.shape[1]:,} columns; the limit is {MAX_COLUMNS:,}. "
+            "Select the ones that matter first."
+        )
+    return X
+
+
+def one_row(row: Any) -> Frame:
+    """A mapping, a series, a flat list or a table of one row, as a table of one row."""
+    if isinstance(row, Mapping | pd.Series):
+        return pd.DataFrame({name: [value] for name, value in row.items()}, index=[0])
+    X = checked([list(row)] if np.ndim(row) == 1 else row)
+    if len(X) != 1:
+        raise ValueError(f"Give one row to explain, not {len(X):,}.")
+    return X
 
 
 def column_names(X: Frame) -> list[Hashable]:

@@ -30,7 +30,9 @@ def group_one_hots(encoded: list[Encoded]) -> list[Encoded]:
         if hot.sum(axis=0).max() > 1:
             continue
         codes = np.where(hot.any(axis=0), hot.argmax(axis=0), len(places)).astype(np.float64)
-        domain = Domain(0, len(places) - 1, ordered=False, whole=True, categorical=True)
+        domain = Domain(
+            0, len(places) - 1, ordered=False, whole=True, categorical=True, one_hot=True
+        )
         for place in places[1:]:
             del merged[place]
         merged[places[0]] = Encoded(OneHot(tuple(flags[place] for place in places), domain), codes)

@@ -1,0 +1,66 @@
+"""A model with its training rows, and the answers that it has already given."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.search.instances import Questioner
+from nbrulex.table.arrays import Array, Floats
+from nbrulex.table.encoding import Encoding
+from nbrulex.table.frames import Frame, check_size, take
+from nbrulex.table.oracle import Oracle, Output
+
+MOST_LABELLED = 100_000
+"""Of a longer table, the model is asked about a sample of this many rows."""
+MOST_ROWS = 25_000
+"""Of those, an extraction works on about this many."""
+FEWEST_OF_A_CLASS = 10
+MOST_REMEMBERED = 5_000_000
+"""Answers kept for reuse. Past this, the batches that were used longest ago are forgotten."""
+
+
+class Answers:
+    def __init__(self, model: Any, X: Frame, output: Output | None = None) -> None:
+        X = check_size(X)
+        rng = np.random.default_rng(0)
+        if len(X) > MOST_LABELLED:
+            X = take(X, np.sort(rng.choice(len(X), MOST_LABELLED, replace=False)))
+        self.oracle = Oracle(model, X, output)
+        self.labels = self.oracle.answers
+        if len(X) > MOST_ROWS:
+            kept = _sample_with_every_class(self.labels, rng)
+            X, self.labels = take(X, kept), self.labels[kept]
+        self.encoding = Encoding(X)
+        self._remembered: dict[bytes, Array] = {}
+
+    def questioner(self, max_queries: float) -> Questioner:
+        return Questioner(self._answer, self.encoding.matrix, self.labels, max_queries)
+
+    def _answer(self, X: Floats) -> Array:
+        # Keyed by the queries themselves, so that what is remembered cannot change a result.
+        key = hashlib.sha1(np.ascontiguousarray(X).data, usedforsecurity=False).digest()
+        labels = self._remembered.pop(key, None)
+        if labels is None:
+            queries = self.encoding.decode(X)
+            try:
+                labels = self.oracle.labels(queries)
+            except Exception as error:
+                error.add_note(
+                    "The model was being asked about generated rows, not your own. They have the "
+                    "columns and ranges of X, but may combine values in ways that no row of X does."
+                )
+                raise
+        self._remembered[key] = labels
+        while sum(map(len, self._remembered.values())) > MOST_REMEMBERED:
+            del self._remembered[next(iter(self._remembered))]
+        return labels
+
+
+def _sample_with_every_class(labels: Array, rng: np.random.Generator) -> Array:
+    shuffled = rng.permutation(len(labels))
+    rank_in_class = pd.Series(shuffled).groupby(labels[shuffled]).cumcount().to_numpy()
+    return np.sort(
+        shuffled[(np.arange(len(labels)) < MOST_ROWS) | (rank_in_class < FEWEST_OF_A_CLASS)]
+    )

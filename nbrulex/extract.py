@@ -1,0 +1,118 @@
+"""Takes the user's model and table, runs an engine, and returns an explanation."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from nbrulex.answers import Answers
+from nbrulex.evaluation import Evaluation, score
+from nbrulex.explanation import TreeExplanation
+from nbrulex.logic.decoding import decode_test
+from nbrulex.table.frames import Frame, check_size
+from nbrulex.table.oracle import Oracle, Output
+from nbrulex.trees.settings import Method, TreeSettings
+from nbrulex.trees.trepan import trepan
+
+
+class TreeExtractor:
+    """Extracts trees from one model under any settings, paying for each answer once."""
+
+    def __init__(self, model: Any, X: Frame, output: Output | None = None) -> None:
+        self._answers = Answers(model, X, output)
+        self.oracle = self._answers.oracle
+
+    def steps(self, settings: TreeSettings) -> Iterator[TreeExplanation | None]:
+        """Works in short steps, yielding None or a better tree. The last is the finished one."""
+        encoding = self._answers.encoding
+        questioner = self._answers.questioner(settings.max_queries)
+        for tree in trepan(questioner, encoding.domains, settings):
+            if tree is None:
+                yield None
+                continue
+            nodes = tuple(
+                replace(node, test=node.test and decode_test(node.test, encoding.features))
+                for node in tree.nodes
+            )
+            yield TreeExplanation(
+                replace(tree, nodes=nodes),
+                encoding.schema,
+                questioner.n_queries,
+                settings,
+                self.oracle.output,
+            )
+
+
+def extract_tree(
+    model: Any,
+    X: Frame,
+    *,
+    size_limit: int = 15,
+    s_min: int = 1000,
+    epsilon: float | None = None,
+    delta: float = 0.05,
+    max_conditions: float | None = None,
+    method: Method = "paper",
+    max_queries: float = math.inf,
+    output: Output | None = None,
+    random_state: int = 0,
+) -> TreeExplanation:
+    """Extract a small tree of m-of-n tests that answers as `model` does.
+
+    Parameters
+    ----------
+    model
+        A fitted classifier or pipeline, a PyTorch module, or a function from rows to labels.
+    X
+        The rows that it was trained on, as it takes them: a pandas or polars frame, or an array.
+    size_limit
+        The most tests, from 0 to 500.
+    s_min
+        Every test is chosen from at least this many instances, rows and queries together.
+    epsilon, delta
+        A node is a leaf once P(majority share < 1 - epsilon) < delta. By default epsilon is 0.01,
+        or 0.05 with ``method="paper"``.
+    max_conditions
+        The most conditions in the whole tree. By default 2 * size_limit + 6, or no limit with
+        ``method="paper"``.
+    method
+        ``"paper"`` is TREPAN as published.
+    max_queries
+        The most generated rows that the model is asked about.
+    output
+        ``"labels"``, ``"probabilities"`` or ``"logits"``, where the answers do not show which.
+    random_state
+        The same call gives the same tree.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"children": [0, 1, 2, 3, 4, 5] * 10})
+    >>> print(extract_tree(lambda rows: rows["children"] <= 2, X))
+    children ≤ 2
+    ├─ yes: → True  (30 rows)
+    └─ no: → False  (30 rows)
+    """
+    settings = TreeSettings(
+        size_limit, s_min, epsilon, delta, max_conditions, method, max_queries, random_state
+    )
+    *_, tree = TreeExtractor(model, X, output).steps(settings)
+    assert tree is not None
+    return tree
+
+
+def evaluate(explanation: TreeExplanation, model: Any, X: Frame, y: Any = None) -> Evaluation:
+    """Measure an explanation's fidelity to its model and, given `y`, the accuracy of both.
+
+    Use rows that were held out from the extraction: fidelity on training rows flatters.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X_train, X_test = np.random.default_rng(0).integers(0, 6, (2, 100, 3))
+    >>> model = lambda rows: rows[:, 0] > 2
+    >>> evaluate(extract_tree(model, X_train), model, X_test).fidelity
+    1.0
+    """
+    answers = Oracle(model, check_size(X), explanation.output).answers
+    return score(explanation.predict(X), answers, y)

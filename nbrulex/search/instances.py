@@ -1,0 +1,78 @@
+"""Instances: training rows and queries, with the classes that the model gave them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.table.arrays import Array, Floats, Ints
+from nbrulex.table.cells import plain
+
+MAX_CLASSES = 1000
+
+
+@dataclass(frozen=True)
+class Instances:
+    X: Floats
+    """A row for each feature, a column for each instance."""
+    y: Ints
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, which: Array | slice) -> "Instances":
+        if isinstance(which, slice):
+            return Instances(self.X[:, which], self.y[which])
+        positions = np.flatnonzero(which) if which.dtype == bool else which
+        return Instances(self.X.take(positions, axis=1), self.y[positions])
+
+    def __add__(self, other: "Instances") -> "Instances":
+        return Instances(np.hstack([self.X, other.X]), np.concatenate([self.y, other.y]))
+
+
+class Questioner:
+    """One extraction's dealings with the model: it numbers the classes and counts the queries."""
+
+    def __init__(
+        self, answer: Callable[[Floats], Array], X: Floats, labels: Array, max_queries: float
+    ) -> None:
+        self._answer = answer
+        self._codes: dict[Any, int] = {}
+        self.max_queries = max_queries
+        self.n_queries = 0
+        self.rows = Instances(X, self._encode(labels))
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """The training rows' classes in order, then any that only queries brought out."""
+        return tuple(self._codes)
+
+    @property
+    def remaining(self) -> float:
+        return self.max_queries - self.n_queries
+
+    def ask(self, batches: Sequence[Floats]) -> list[Instances]:
+        """Labels all the batches in one call to the model."""
+        X = np.hstack(batches) if len(batches) > 1 else batches[0]
+        assert X.shape[1] <= self.remaining
+        self.n_queries += X.shape[1]
+        y = self._encode(self._answer(X)) if X.size else np.zeros(0, dtype=np.intp)
+        ends = np.cumsum([batch.shape[1] for batch in batches])
+        return [Instances(*pair) for pair in zip(batches, np.split(y, ends[:-1]), strict=True)]
+
+    def _encode(self, labels: Array) -> Ints:
+        codes, distinct = pd.factorize(labels, sort=True)
+        known = [self._codes.setdefault(plain(label), len(self._codes)) for label in distinct]
+        if len(self._codes) > MAX_CLASSES:
+            raise ValueError(
+                f"The model gives {len(self._codes):,} different answers; the limit is "
+                f"{MAX_CLASSES:,} classes. Regressors are not supported."
+            )
+        return np.array(known, dtype=np.intp)[codes]
+
+
+def stream(seed: int, *place: int) -> np.random.Generator:
+    """Random numbers that depend on the seed and on a place in the work, and on nothing else."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=place))
