@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nbrulex.logic.condition import OPPOSITES, Condition, MofN
+from nbrulex.logic.condition import OPPOSITES, Condition, MofN, Op
 from nbrulex.table.features import Category, Feature, OneHot
 
 
@@ -18,6 +18,7 @@ def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condi
         feature, condition = feature.members[int(condition.value)], replace(condition, value=1)
     if condition.op == "missing":
         return replace(condition, feature=feature.name)
+    op: Op
     op, value, negated = condition.op, condition.value, condition.negated
     if negated and not feature.domain.has_missing:
         # Say it without a negation where that means the same on the training table.

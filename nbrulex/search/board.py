@@ -71,7 +71,8 @@ class Board:
 
     def without_each(self, literals: Sequence[int], planes: Mask, k: int) -> Mask:
         """Row i is the instances for which k or more hold, not counting the i-th literal."""
-        return planes[k + 1] | (planes[k] & ~self.literals[list(literals)])
+        masks: Mask = planes[k + 1] | (planes[k] & ~self.literals[list(literals)])
+        return masks
 
     def test(self, m: int, literals: Sequence[int]) -> MofN:
         return MofN(m, tuple(self.candidates.condition(literal) for literal in literals))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from nbrulex.logic.condition import Condition, MofN
-from nbrulex.table.arrays import Floats, Ints
+from nbrulex.table.arrays import Array, Floats, Ints
 from nbrulex.table.features import Domain
 
 GRID = 2048
@@ -99,12 +99,12 @@ class Marginals:
         return True
 
 
-def _outcomes(needs: Ints, chances: Floats, rest: Floats) -> Floats:
+def _outcomes(needs: Ints, chances: Array, rest: Floats) -> Array:
     """For each need, the chance that this feature supplies k and the later ones supply the rest."""
     return chances * rest[np.maximum(needs[:, None] - np.arange(len(chances)), 0)]
 
 
-def _choose(support: Floats, weights: Floats, n: int, rng: np.random.Generator) -> Floats:
+def _choose(support: Floats, weights: Floats, n: int, rng: np.random.Generator) -> Array:
     bounds = weights.cumsum()
     return support[bounds.searchsorted(rng.random(n) * bounds[-1], side="right")]
 

@@ -107,7 +107,7 @@ def _to_pandas(series: nw.Series[Any]) -> Any:
     if isinstance(series.dtype, nw.Enum):
         return pd.Categorical(series.to_numpy(), list(series.dtype.categories), ordered=True)
     if series.dtype.is_integer() and series.null_count():
-        return pd.array(series.to_list(), dtype=str(series.dtype))
+        return pd.Series(series.to_list(), dtype=str(series.dtype))
     if isinstance(series.dtype, nw.Datetime) and series.dtype.time_zone:
         return pd.to_datetime(series.to_numpy(), utc=True)
     if series.dtype.is_nested():

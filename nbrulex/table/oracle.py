@@ -66,8 +66,8 @@ class Oracle:
             return "probabilities"
         raise ValueError(
             f"The model's answers run from {raw.min():.3g} to {raw.max():.3g}, so they are neither "
-            'labels nor probabilities. If they are scores that change class at 0, pass output="logits". '
-            f"{_NO_REGRESSORS}."
+            'labels nor probabilities. If they are scores that change class at 0, pass '
+            f'output="logits". {_NO_REGRESSORS}.'
         )
 
     def _to_labels(self, raw: Array) -> Array:
