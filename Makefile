@@ -23,11 +23,12 @@ lint: $(VENV)/.group-lint
 	$(BIN)/lint-imports
 
 # The files below record what is installed, so that pip runs again only if pyproject.toml changes.
+# Dependency groups need pip 25.1.
 $(VENV)/.pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "nbrulex needs Python 3.11 or later: make PYTHON=/path/to/python3.11"; exit 1; }
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) 'pip>=25.1' # The first to know dependency groups.
+	$(INSTALL) 'pip>=25.1'
 	@touch $@
 
 $(VENV)/.package: pyproject.toml $(VENV)/.pip
