@@ -63,7 +63,9 @@ def best_test(board: Board, most: float = math.inf, alone: Collection[int] = ())
             ]
         )
         gain, ratio = gain_and_ratio(yes, total)
-        best = best_by_ratio(np.where(np.tile(barred, 2), 0, gain), ratio)
+        # Without this, the ratio would reward each step toward a sliver.
+        loses_gain = gain < gain_and_ratio(board.counts(planes[m])[:, None], total)[0] - _TINY
+        best = best_by_ratio(np.where(np.tile(barred, 2) | loses_gain, 0, gain), ratio)
         if best is None or ratio[best] <= score + _TINY:
             break
         if not _changes_the_split(board.counts(planes[m]), yes[:, best], total):

@@ -101,12 +101,12 @@ class Marginals:
 
 def _outcomes(needs: Ints, chances: Array, rest: Floats) -> Array:
     """For each need, the chance that this feature supplies k and the later ones supply the rest."""
-    return chances * rest[np.maximum(needs[:, None] - np.arange(len(chances)), 0)]
+    return np.asarray(chances * rest[np.maximum(needs[:, None] - np.arange(len(chances)), 0)])
 
 
 def _choose(support: Floats, weights: Floats, n: int, rng: np.random.Generator) -> Array:
     bounds = weights.cumsum()
-    return support[bounds.searchsorted(rng.random(n) * bounds[-1], side="right")]
+    return np.asarray(support[bounds.searchsorted(rng.random(n) * bounds[-1], side="right")])
 
 
 def _number(condition: Condition) -> int:

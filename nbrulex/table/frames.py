@@ -1,6 +1,6 @@
 """Arrays, pandas frames and other frames: into pandas, and back to the user's own kind."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -60,7 +60,7 @@ def one_row(row: Any) -> Frame:
     return X
 
 
-def column_names(X: Frame) -> list[Hashable]:
+def column_names(X: Frame) -> list[Any]:
     """An array's columns are named by position."""
     X = checked(X)
     return list(range(X.shape[1]) if isinstance(X, np.ndarray) else X.columns)

@@ -59,7 +59,9 @@ def brute_force(conditions, data):
     while True:
         unused = [c for c in conditions if not {c, c.negation()} & set(test.conditions)]
         grown = [MofN(m, (*test.conditions, c)) for m in (test.m, test.m + 1) for c in unused]
-        best = best_of(grown, data)
+        gain = gain_and_ratio(test, data)[0]
+        grown = [longer for longer in grown if gain_and_ratio(longer, data)[0] >= gain - 1e-12]
+        best = best_of(grown or [test], data)
         better = gain_and_ratio(best, data)[1] > gain_and_ratio(test, data)[1] + 1e-9
         if not better or not significant(test, best, data):
             return test
