@@ -66,7 +66,7 @@ class Oracle:
             return "probabilities"
         raise ValueError(
             f"The model's answers run from {raw.min():.3g} to {raw.max():.3g}, so they are neither "
-            'labels nor probabilities. If they are scores that change class at 0, pass '
+            "labels nor probabilities. If they are scores that change class at 0, pass "
             f'output="logits". {_NO_REGRESSORS}.'
         )
 
