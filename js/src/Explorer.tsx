@@ -48,16 +48,16 @@ export function Explorer({ host }: { host: Host }) {
     // Lab would otherwise take the arrow keys and letters for its own commands.
     <section class="rx" aria-label="Model explorer" aria-busy={busy} data-lm-suppress-shortcuts>
       <header class="rx-head">
-        <dl class="rx-figures">
+        <div class="rx-figures">
           {drawing.figures.map(({ name, value, note }) => (
             <div key={name}>
-              <dt>{name}</dt>
-              <dd>
-                <b>{value}</b> <span>{note}</span>
-              </dd>
+              <small>{name}</small>
+              <div>
+                <b>{value}</b> <small>{note}</small>
+              </div>
             </div>
           ))}
-        </dl>
+        </div>
         <Export host={host} drawing={drawing} />
       </header>
       <Controls host={host} />

@@ -98,7 +98,7 @@ def _standardised(column: pd.Series) -> NDArray[np.float32]:
     if _is_quantity(column):
         unit = _unit(_numbers(column))
         scores = (unit - np.nanmean(unit)) / np.nanstd(unit)
-        return np.nan_to_num(scores).astype(np.float32)[:, None]
+        return np.asarray(np.nan_to_num(scores)[:, None], np.float32)
     codes, _ = pd.factorize(column, use_na_sentinel=False)
     commonest = np.argsort(-np.bincount(codes), kind="stable")[:_MOST_INDICATORS]
     return np.asarray(np.equal.outer(codes, commonest), np.float32)

@@ -175,12 +175,7 @@ def explore(
 
 
 def view(
-    explanation: TreeExplanation,
-    X: Frame = None,
-    *,
-    model: Any = None,
-    y: Any = None,
-    output: Output | None = None,
+    explanation: TreeExplanation, X: Frame = None, *, model: Any = None, y: Any = None
 ) -> Viewer:
     """Open a finished explanation in the widget, with no sliders.
 
@@ -190,8 +185,8 @@ def view(
         What `extract_tree` returned.
     X
         Held-out rows to show. Without them the widget shows the tree's training counts.
-    model, output
-        The model that was explained, for fidelity on `X`; `output` is as for `extract_tree`.
+    model
+        The model that was explained, for fidelity on `X`.
     y
         The true labels of `X`, for accuracy.
 
@@ -213,5 +208,5 @@ def view(
         if model is not None or y is not None:
             raise ValueError("model and y say something only about rows. Pass X too.")
         return Viewer(explanation, None)
-    answers = None if model is None else Oracle(model, X, output).labels(X)
+    answers = None if model is None else Oracle(model, X, explanation.output).answers
     return Viewer(explanation, Rows(X, explanation.schema, answers, y))
