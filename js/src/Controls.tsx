@@ -50,7 +50,7 @@ function Field({ host, control }: { host: Host; control: Control }) {
     await host.ask("set", { name, value: parse(text) });
     if (mine === edits.current) setDraft(null);
   };
-  const stopAt = (slider: HTMLInputElement) => String(stops[slider.valueAsNumber]);
+
   return (
     <div class="rx-field">
       {choices.length > 0 ? (
@@ -71,7 +71,8 @@ function Field({ host, control }: { host: Host; control: Control }) {
             value={shown}
             placeholder={placeholder}
             onInput={(e) => edit(e.currentTarget.value)}
-            onChange={(e) => commit(e.currentTarget.value)}
+            onKeyDown={(e) => e.key === "Enter" && commit(shown)}
+            onBlur={() => draft !== null && commit(draft)}
           />
         </label>
       )}
@@ -83,8 +84,7 @@ function Field({ host, control }: { host: Host; control: Control }) {
           min={0}
           max={stops.length - 1}
           value={nearest(stops, Number.parseFloat(shown || placeholder))}
-          onInput={(e) => edit(stopAt(e.currentTarget))}
-          onChange={(e) => commit(stopAt(e.currentTarget))}
+          onInput={(e) => commit(String(stops[e.currentTarget.valueAsNumber]))}
         />
       )}
       <small>{help}</small>

@@ -11,6 +11,12 @@ import { Switch } from "./Switch";
 import { flowOf, type Linked, type Mask, maskOf, nodeAt, type Target, useScene } from "./scene";
 import { TreeView } from "./tree/TreeView";
 
+/** Lab would take arrows, Enter and letters for its own commands. Save and run still reach it. */
+function keepFromNotebook(event: KeyboardEvent) {
+  const command = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
+  if (!command) event.stopPropagation();
+}
+
 export function Explorer({ host }: { host: Host }) {
   const latest = useTrait(host, "_drawing");
   const error = useTrait(host, "_error");
@@ -45,8 +51,7 @@ export function Explorer({ host }: { host: Host }) {
   const flow = useMemo(() => rows && brush && flowOf(drawing, rows, brush), [drawing, rows, brush]);
 
   return (
-    // Lab would otherwise take the arrow keys and letters for its own commands.
-    <section class="rx" aria-label="Model explorer" aria-busy={busy} data-lm-suppress-shortcuts>
+    <section class="rx" aria-label="Model explorer" aria-busy={busy} onKeyDown={keepFromNotebook}>
       <header class="rx-head">
         <div class="rx-figures">
           {drawing.figures.map(({ name, value, note }) => (

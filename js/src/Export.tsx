@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { type Host, useLoaded } from "./host";
 import type { Drawing } from "./wire";
 
@@ -9,8 +9,14 @@ interface Props {
 
 export function Export(props: Props) {
   const [open, setOpen] = useState(false);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const dismiss = (event: Event) => box.current?.contains(event.target as Node) || setOpen(false);
+    document.addEventListener("pointerdown", dismiss);
+    return () => document.removeEventListener("pointerdown", dismiss);
+  }, []);
   return (
-    <div class="rx-export">
+    <div class="rx-export" ref={box}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
         Export
       </button>

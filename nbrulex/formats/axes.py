@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from nbrulex.formats.text import value_text
 
-COMPONENTS = ("1st component", "2nd component")
+COMPONENTS = ("PC 1", "PC 2")
 _FAR = 65535  # Positions are sent as uint16.
 _MOST_TICKS = 8
 _MOST_INDICATORS = 12  # For each column; rarer values add little to two components.
@@ -73,6 +73,8 @@ def _numbers(column: pd.Series) -> NDArray[np.float64]:
 
 
 def _categories(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
+    if column.dtype == object:  # Such cells may be lists, or of kinds that have no order.
+        column = column.map(value_text, na_action="ignore")
     codes, values = pd.factorize(column, sort=True)
     return codes, [value_text(value) for value in values]
 

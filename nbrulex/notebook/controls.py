@@ -1,7 +1,7 @@
 """The sliders and boxes that the explorer offers for a tree's settings."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from nbrulex.trees.settings import METHODS, TreeSettings
@@ -40,9 +40,10 @@ CONTROLS = (
 
 def describe_controls(settings: TreeSettings) -> list[dict[str, Any]]:
     """Each control with its value, as the front end's `Control`."""
+    unset = replace(settings, epsilon=None, max_conditions=None)
     automatic = {
-        "epsilon": settings.effective_epsilon,
-        "max_conditions": settings.effective_max_conditions,
+        "epsilon": unset.effective_epsilon,
+        "max_conditions": unset.effective_max_conditions,
     }
     return [
         {

@@ -83,3 +83,8 @@ def test_an_axis_keeps_order_and_sets_missing_values_apart(cells):
 def test_one_row_with_nothing_in_it_still_has_a_place():
     rows = Rows(pd.DataFrame({"age": [np.nan]}), SCHEMA)
     assert [len(rows.axis(i).positions) for i in range(3)] == [1, 1, 1]
+
+
+def test_a_column_of_lists_can_be_an_axis():
+    rows = Rows(X.assign(tags=[["a"], ["b"], ["a"]]), SCHEMA)
+    assert [text for _, text in rows.axis(3).ticks] == ["['a']", "['b']"]

@@ -80,7 +80,7 @@ export function TreeView({ host, linked, flow }: Props) {
     };
     if (!actions[event.key]) return;
     event.preventDefault();
-    event.stopPropagation();
+
     actions[event.key]?.();
   };
 

@@ -1,0 +1,127 @@
+"""The explorer in real JupyterLab. The `page` fixture checks that no request leaves the machine."""
+
+import pytest
+
+import nbrulex as rx
+from nbrulex.formats.text import condition_text
+from nbrulex.notebook.controls import CONTROLS
+from tests.browser.reading import card, expand_all, hover, lit_rows, reaching
+from tests.browser.subject import X_TEST, X, model
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
+nbformat = pytest.importorskip("nbformat", reason="needs JupyterLab")
+
+START = {"size_limit": 2, "s_min": 100}
+SETUP = f"""import ipywidgets, nbrulex as rx
+from tests.browser.subject import X, X_TEST, model
+explorer = rx.explore(model, X, X_test=X_TEST, **{START})
+"""
+
+
+@pytest.fixture
+def notebook(lab, page, request):
+    """Opens a notebook of these cells. What it returns runs one of Lab's commands."""
+    address, token, folder = lab
+    name = f"{request.node.name}.ipynb"
+
+    def command(name):
+        page.evaluate("name => { jupyterapp.commands.execute(name) }", name)
+
+    def open_notebook(*sources):
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        kernel = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(
+            nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), folder / name
+        )
+        page.goto(f"{address}/lab/workspaces/{request.node.name}/tree/{name}?token={token}")
+        # A cell that is run before this only opens the dialog for choosing a kernel.
+        expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible(timeout=60_000)
+        return command
+
+    return open_notebook
+
+
+def expect_tree(explorer, tree):
+    expect(explorer.locator(".rx-figures")).to_contain_text(f"Queries{tree.n_queries:,}")
+    expect(explorer).to_have_attribute("aria-busy", "false")
+    expand_all(explorer)
+    texts = [condition_text(c, tree.schema) for test in tree.tree.tests for c in test.conditions]
+    expect(explorer.locator(".rx-card .rx-condition > span")).to_have_text(texts)
+    expect(explorer.get_by_role("treeitem")).to_have_count(len(tree.tree.nodes))
+
+
+def telling_moves(controls, settings, before):
+    """Yields ways to move each slider in turn so that every move changes a fresh call's tree."""
+    if not controls:
+        yield []
+        return
+    control, *rest = controls
+    for stop in sorted(range(len(control.stops)), key=lambda stop: abs(stop - 7)):
+        moved = settings | {control.name: control.stops[stop]}
+        tree = rx.extract_tree(model, X, **moved)
+        if tree.tree.tests != before.tree.tests:
+            for later in telling_moves(rest, moved, tree):
+                yield [(control, stop, tree), *later]
+
+
+def test_sliders_hover_and_pinning(notebook, page):
+    command = notebook(
+        SETUP + "explorer",
+        "print('tree:', explorer.explanation.tree)\n"
+        "print('rows:', explorer.selected_rows.index.tolist())",
+    )
+    command("notebook:run-cell-and-select-next")
+    explorer = page.locator(".rx")
+    tree = rx.extract_tree(model, X, **START)
+    expect_tree(explorer, tree)
+
+    # S_min goes last, since δ matters only while samples are small.
+    size_limit, s_min, epsilon, delta = CONTROLS[:4]
+    moves = next(telling_moves([size_limit, epsilon, delta, s_min], START, tree))
+    for control, stop, tree in moves:
+        explorer.get_by_role("slider", name=control.label).press("Home")
+        for _ in range(stop):
+            page.keyboard.press("ArrowRight")
+        expect_tree(explorer, tree)
+        box = explorer.get_by_role("textbox", name=control.label)
+        expect(box).to_have_value(str(control.stops[stop]))
+
+    for node in range(len(tree.tree.nodes)):
+        hover(explorer, node)
+        assert lit_rows(explorer) == reaching(tree, X_TEST, node)
+
+    card(explorer, 0).press("ArrowDown")
+    page.keyboard.press("Enter")
+    before = box.input_value()
+    box.fill("7")
+    box.press("Enter")
+    expect(explorer.get_by_role("alert")).to_contain_text("s_min")
+    expect(box).to_have_value(before)
+    expect_tree(explorer, tree)
+
+    page.locator(".jp-InputPrompt").last.click()
+    command("notebook:run-cell")
+    printed = page.locator(".jp-OutputArea-output").last
+    expect(printed).to_contain_text(f"tree: {tree.tree}")
+    expect(printed).to_contain_text(f"rows: {X_TEST.index[reaching(tree, X_TEST, 1)].tolist()}")
+
+
+def test_views_containers_and_reloading(notebook, page):
+    command = notebook(
+        SETUP + "other = rx.view(explorer.explanation, X_TEST)\n"
+        "ipywidgets.Tab([explorer, explorer, other], titles=['one', 'twin', 'other'])"
+    )
+    command("notebook:run-cell")
+    explorer = page.locator(".rx:visible")
+    card(explorer, 1).click()
+    for tab, pinned in [("twin", "true"), ("other", "false")]:
+        page.get_by_role("tab", name=tab, exact=True).click()
+        expect(card(explorer, 1)).to_have_attribute("aria-selected", pinned)
+        expect(card(explorer, 1)).to_be_in_viewport(ratio=0.99)
+        expect(explorer.locator(".rx-band").first).to_be_visible()
+
+    command("docmanager:save")
+    page.reload()
+    page.get_by_role("tab", name="one", exact=True).click()
+    expect(card(explorer, 1)).to_have_attribute("aria-selected", "true")
+    expect(explorer.locator("[data-row]")).to_have_count(8)

@@ -1,0 +1,156 @@
+"""The explorer's behaviour, on the standalone page."""
+
+import re
+
+import numpy as np
+import pytest
+
+import nbrulex as rx
+from tests.browser.reading import card, expand_all, hover, lit_rows, picture, reaching
+from tests.browser.subject import X_TEST, X, model
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
+
+
+@pytest.fixture(scope="module")
+def tree():
+    return rx.extract_tree(model, X, size_limit=5, s_min=300)
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+
+    def show(html):
+        (tmp_path / "page.html").write_text(html, encoding="utf-8")
+        page.goto((tmp_path / "page.html").as_uri())
+        expect(card(page, 0)).to_be_visible()
+        return page.locator(".rx")
+
+    yield show
+    assert errors == []
+
+
+@pytest.fixture
+def explorer(show, tree):
+    explorer = show(tree.to_html(X_TEST, model=model, y=model(X_TEST)))
+    expect(explorer.locator("[data-row]")).to_have_count(8)
+    expand_all(explorer)
+    return explorer
+
+
+def test_hover_lights_the_rows_of_every_node_in_table_and_map(explorer, tree):
+    pictures = {}
+    for node in range(len(tree.tree.nodes)):
+        hover(explorer, node)
+        rows = reaching(tree, X_TEST, node)
+        expect(explorer.locator(".rx-lit-count")).to_have_text(f"{len(rows)} of 40 test rows")
+        assert lit_rows(explorer) == rows
+        pictures[tuple(rows)] = picture(explorer)
+    assert len(set(pictures.values())) == len(pictures) > 3
+
+
+def test_a_condition_lights_the_rows_that_meet_it(explorer, tree):
+    table = tree.schema.read(X_TEST, tree.tree.features)
+    number, node = next((i, n) for i, n in enumerate(tree.tree.nodes) if n.test and n.test.n > 1)
+    for i, condition in enumerate(node.test.conditions):
+        card(explorer, number).locator(".rx-condition").nth(i).hover()
+        held = condition.holds(table)
+        assert lit_rows(explorer) == [row for row in reaching(tree, X_TEST, number) if held[row]]
+
+
+def test_a_row_lights_its_path_and_ticks_its_conditions(explorer, tree):
+    explorer.locator('[data-row="3"] th').hover()
+    path = tree.tree.path(tree.apply(X_TEST)[3])
+    lit = explorer.locator('[role="treeitem"][data-lit="true"]')
+    assert lit.evaluate_all("cards => cards.map(card => Number(card.dataset.node))") == path
+    table = tree.schema.read(X_TEST, tree.tree.features)
+    ticks = ["✓" if c.holds(table)[3] else "✕" for c in tree.tree.nodes[0].test.conditions]
+    expect(card(explorer, 0).locator(".rx-condition i")).to_have_text(ticks)
+
+
+def test_the_keyboard_walks_pins_and_collapses(explorer, page, tree):
+    card(explorer, 0).focus()
+    page.keyboard.press("ArrowDown")
+    rows = reaching(tree, X_TEST, 1)
+    assert lit_rows(explorer) == rows
+    page.keyboard.press("Enter")
+    expect(explorer.locator(".rx-range")).to_contain_text(f"of {len(rows)}")
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowLeft")
+    expect(explorer.get_by_role("treeitem")).to_have_text(
+        [re.compile(f"{tree.n_tests} more tests")]
+    )
+
+
+def test_the_rules_sort_filter_and_light_their_rows(explorer, tree):
+    explorer.get_by_role("button", name="Rules").click()
+    for leaf in tree.tree.leaves:
+        explorer.locator(f'.rx-rule[data-node="{leaf}"] td').first.hover()
+        assert lit_rows(explorer) == reaching(tree, X_TEST, leaf)
+    explorer.get_by_label("Filter by class").select_option("R&D")
+    explorer.get_by_role("button", name="Rows ↓").click()
+    leaves = [i for i in tree.tree.leaves if tree.tree.labels[tree.tree.nodes[i].label] == "R&D"]
+    sizes = sorted(len(reaching(tree, X_TEST, leaf)) for leaf in leaves)
+    expect(explorer.locator(".rx-rule td:nth-child(3)")).to_have_text([str(n) for n in sizes])
+
+
+def test_a_brush_shows_where_its_rows_go(explorer, page):
+    explorer.get_by_label("x axis").select_option(label="<b>soil</b>")
+    box = explorer.locator("canvas").bounding_box()
+    page.mouse.move(box["x"] + box["width"] * 0.655, box["y"] + 1)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] - 1, box["y"] + box["height"] - 1)
+    page.mouse.up()
+    sand = np.flatnonzero(X_TEST["<b>soil</b>"] == "sand")
+    expect(card(explorer, 0)).to_contain_text(f"{len(sand)} of 40 rows")
+    expect(explorer.locator("[data-row] th")).to_have_text([str(200 + i) for i in sand[:8]])
+
+
+def test_disagreements_can_be_listed_alone(explorer, tree):
+    explorer.get_by_label("Disagreements only").check()
+    wrong = X_TEST.index[tree.predict(X_TEST) != model(X_TEST)]
+    assert len(wrong) > 0
+    expect(explorer.locator("[data-row] th")).to_have_text([str(i) for i in wrong[:8]])
+
+
+def test_users_text_stays_text(explorer):
+    expect(explorer.get_by_role("columnheader", name="<b>soil</b>")).to_be_visible()
+    expect(explorer.get_by_role("cell", name="</script><img src=x>").first).to_be_visible()
+    expect(explorer.locator("img")).to_have_count(0)
+
+
+def test_the_canvas_follows_the_theme(explorer, page):
+    light = picture(explorer)
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_function(
+        "light => document.querySelector('canvas').toDataURL() !== light", arg=light
+    )
+    expect(explorer).to_have_css("background-color", "rgb(33, 33, 33)")
+
+
+def test_a_narrow_page_stacks_and_still_fits_the_tree(explorer, page, tree):
+    page.set_viewport_size({"width": 600, "height": 1400})
+    expect(explorer.locator(".rx-side")).to_have_css("flex-direction", "row")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    expand_all(explorer)
+    for leaf in tree.tree.leaves:
+        expect(card(explorer, leaf)).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") == 600
+
+
+def test_a_leaf_that_no_row_reaches_shows_a_dash(show, tree):
+    explorer = show(tree.to_html(X_TEST[:1], model=model))
+    explorer.get_by_role("button", name="Rules").click()
+    expect(explorer.get_by_role("cell", name="–", exact=True)).to_have_count(tree.n_tests)
+
+
+def test_a_page_without_rows_shows_training_counts_and_exports_its_picture(show, page, tree):
+    explorer = show(tree.to_html())
+    expect(explorer).to_contain_text("Fidelity on training rows")
+    expect(explorer.locator("canvas")).to_have_count(0)
+    explorer.get_by_role("button", name="Export").click()
+    with page.expect_download() as download:
+        explorer.get_by_role("button", name="Picture").click()
+    assert download.value.path().read_text(encoding="utf-8") == tree.to_svg()
