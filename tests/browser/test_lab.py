@@ -3,9 +3,9 @@
 import pytest
 
 import nbrulex as rx
-from nbrulex.formats.text import condition_text
+from nbrulex.formats.text import condition_text, quantifier
 from nbrulex.notebook.controls import CONTROLS
-from tests.browser.reading import card, expand_all, hover, lit_rows, reaching
+from tests.browser.reading import card, hover, lit_rows, reaching
 from tests.browser.subject import X_TEST, X, model
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
@@ -25,7 +25,7 @@ def notebook(lab, page, request):
     name = f"{request.node.name}.ipynb"
 
     def command(name):
-        page.evaluate("name => { jupyterapp.commands.execute(name) }", name)
+        page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
 
     def open_notebook(*sources):
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
@@ -41,13 +41,26 @@ def notebook(lab, page, request):
     return open_notebook
 
 
+SHOWS_LINES = """(lines) => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  all(".rx-zoom button").find((button) => button.textContent === "Expand all")?.click();
+  const shown = all(".rx-card :is(.rx-quantifier, .rx-condition > span, .rx-class)");
+  const same = JSON.stringify(shown.map((line) => line.textContent)) === JSON.stringify(lines);
+  return same && document.querySelector(".rx").ariaBusy === "false";
+}"""
+
+
 def expect_tree(explorer, tree):
+    """Waits for exactly this tree's cards. Other trees pass by first, while a slider moves."""
+    lines = []
+    for node in tree.tree.nodes:
+        if node.test is None:
+            lines.append(tree.tree.labels[node.label])
+        else:
+            lines.append(quantifier(node.test))
+            lines.extend(condition_text(c, tree.schema) for c in node.test.conditions)
+    explorer.page.wait_for_function(SHOWS_LINES, arg=list(filter(None, lines)))
     expect(explorer.locator(".rx-figures")).to_contain_text(f"Queries{tree.n_queries:,}")
-    expect(explorer).to_have_attribute("aria-busy", "false")
-    expand_all(explorer)
-    texts = [condition_text(c, tree.schema) for test in tree.tree.tests for c in test.conditions]
-    expect(explorer.locator(".rx-card .rx-condition > span")).to_have_text(texts)
-    expect(explorer.get_by_role("treeitem")).to_have_count(len(tree.tree.nodes))
 
 
 def telling_moves(controls, settings, before):
