@@ -11,7 +11,7 @@ from tests.browser.subject import X_TEST, X, model
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
 nbformat = pytest.importorskip("nbformat", reason="needs JupyterLab")
 
-START = {"size_limit": 2, "s_min": 100}
+START = {"size_limit": 2, "s_min": 100, "method": "paper"}
 SETUP = f"""import ipywidgets, nbrulex as rx
 from tests.browser.subject import X, X_TEST, model
 explorer = rx.explore(model, X, X_test=X_TEST, **{START})
