@@ -2,10 +2,11 @@
 
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 VENV ?= .venv
+BENCH_VENV ?= .venv-bench
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo lab test lint
+.PHONY: demo lab test lint bench
 
 demo: $(VENV)/.package
 	$(BIN)/nbrulex demo
@@ -21,6 +22,11 @@ lint: $(VENV)/.group-lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The peers have an environment of their own, so that their requirements never shape the main one.
+bench:
+	@$(MAKE) --silent VENV=$(BENCH_VENV) $(BENCH_VENV)/.group-bench
+	@$(BENCH_VENV)/bin/python -m benchmarks.peers $(BENCH_ARGS)
 
 # The files below record what is installed, so that pip runs again only if pyproject.toml changes.
 # Dependency groups need pip 25.1.
