@@ -1,6 +1,7 @@
 """A model with its training rows, and the answers that it has already given."""
 
-import hashlib
+from collections.abc import Sequence
+from hashlib import sha1
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ MOST_ROWS = 25_000
 """Of those, an extraction works on about this many."""
 FEWEST_OF_A_CLASS = 10
 MOST_REMEMBERED = 5_000_000
-"""Answers kept for reuse. Past this, the batches that were used longest ago are forgotten."""
+"""Answers kept for reuse. Past this, the oldest batches are forgotten."""
 
 
 class Answers:
@@ -38,24 +39,31 @@ class Answers:
     def questioner(self, max_queries: float) -> Questioner:
         return Questioner(self._answer, self.encoding.matrix, self.labels, max_queries)
 
-    def _answer(self, X: Floats) -> Array:
+    def _answer(self, batches: Sequence[Floats]) -> list[Array]:
         # Keyed by the queries themselves, so that what is remembered cannot change a result.
-        key = hashlib.sha1(np.ascontiguousarray(X).data, usedforsecurity=False).digest()
-        labels = self._remembered.pop(key, None)
-        if labels is None:
-            queries = self.encoding.decode(X)
-            try:
-                labels = self.oracle.labels(queries)
-            except Exception as error:
-                error.add_note(
-                    "The model was being asked about generated rows, not your own. They have the "
-                    "columns and ranges of X, but may combine values in ways that no row of X does."
-                )
-                raise
-        self._remembered[key] = labels
+        keys = [sha1(X.ravel().data, usedforsecurity=False).digest() for X in batches]
+        new = {key: X for key, X in zip(keys, batches, strict=True) if key not in self._remembered}
+        ends = np.cumsum([X.shape[1] for X in new.values()])
+        if new:
+            labels = self._ask(np.hstack(list(new.values())))
+            self._remembered.update(zip(new, np.split(labels, ends[:-1]), strict=True))
+        answers = [self._remembered[key] for key in keys]
         while sum(map(len, self._remembered.values())) > MOST_REMEMBERED:
             del self._remembered[next(iter(self._remembered))]
-        return labels
+        return answers
+
+    def _ask(self, X: Floats) -> Array:
+        if X.size == 0:
+            return self.labels[:0]
+        queries = self.encoding.decode(X)
+        try:
+            return self.oracle.labels(queries)
+        except Exception as error:
+            error.add_note(
+                "The model was being asked about generated rows, not your own. They have the "
+                "columns and ranges of X, but may combine values in ways that no row of X does."
+            )
+            raise
 
 
 def _sample_with_every_class(labels: Array, rng: np.random.Generator) -> Array:

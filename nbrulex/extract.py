@@ -9,8 +9,10 @@ from nbrulex.answers import Answers
 from nbrulex.evaluation import Evaluation, score
 from nbrulex.explanation import TreeExplanation
 from nbrulex.logic.decoding import decode_test
+from nbrulex.progress import finish
 from nbrulex.table.frames import Frame, check_size
 from nbrulex.table.oracle import Oracle, Output
+from nbrulex.trees.refined import refined
 from nbrulex.trees.settings import Method, TreeSettings
 from nbrulex.trees.trepan import trepan
 
@@ -26,7 +28,8 @@ class TreeExtractor:
         """Works in short steps, yielding None or a better tree. The last is the finished one."""
         encoding = self._answers.encoding
         questioner = self._answers.questioner(settings.max_queries)
-        for tree in trepan(questioner, encoding.domains, settings):
+        engine = trepan if settings.method == "paper" else refined
+        for tree in engine(questioner, encoding.domains, settings):
             if tree is None:
                 yield None
                 continue
@@ -52,7 +55,7 @@ def extract_tree(
     epsilon: float | None = None,
     delta: float = 0.05,
     max_conditions: float | None = None,
-    method: Method = "paper",
+    method: Method = "refined",
     max_queries: float = math.inf,
     output: Output | None = None,
     random_state: int = 0,
@@ -76,7 +79,8 @@ def extract_tree(
         The most conditions in the whole tree. By default 2 * size_limit + 6, or no limit with
         ``method="paper"``.
     method
-        ``"paper"`` is TREPAN as published.
+        ``"paper"`` is TREPAN as published. ``"refined"`` adds better queries, a better search and
+        a price on conditions.
     max_queries
         The most generated rows that the model is asked about.
     output
@@ -96,9 +100,7 @@ def extract_tree(
     settings = TreeSettings(
         size_limit, s_min, epsilon, delta, max_conditions, method, max_queries, random_state
     )
-    *_, tree = TreeExtractor(model, X, output).steps(settings)
-    assert tree is not None
-    return tree
+    return finish(TreeExtractor(model, X, output).steps(settings), "Extracting a tree")
 
 
 def evaluate(explanation: TreeExplanation, model: Any, X: Frame, y: Any = None) -> Evaluation:

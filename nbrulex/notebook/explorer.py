@@ -12,6 +12,7 @@ from nbrulex.formats.rows import Rows
 from nbrulex.notebook.controls import describe_controls, from_control, python_call
 from nbrulex.notebook.job import Job
 from nbrulex.notebook.widget import Reply, Viewer
+from nbrulex.progress import finish
 from nbrulex.table.frames import Frame
 from nbrulex.table.oracle import Oracle, Output
 from nbrulex.trees.settings import TreeSettings
@@ -49,7 +50,7 @@ class Explorer(Viewer):
         self._job: Job[TreeExplanation] | None = None
         shown, source = (X, "training rows") if X_test is None else (X_test, "test rows")
         answers = self._extractor.oracle.labels(shown)
-        *_, first = filter(None, self._extractor.steps(settings))
+        first = finish(self._extractor.steps(settings), "Extracting a tree")
         self._finished = {settings: first}
         rows = Rows(shown, first.schema, answers, y_test, source=source)
         super().__init__(first, rows, _controls=describe_controls(settings), **asdict(settings))

@@ -57,6 +57,15 @@ class Candidates:
             value = shortest_in_gap(value, float(next_values[place]), self.domains[feature])
         return Condition(feature, op, value, bool(negated))
 
+    def literal(self, condition: Condition) -> int | None:
+        """The inverse of `condition`."""
+        for start, (feature, op, values, _) in zip(self._starts, self._blocks, strict=False):
+            if (feature, op) == (condition.feature, condition.op):
+                place = max(values.searchsorted(condition.value or 0, side="right") - 1, 0)
+                literal = int(start + place) + condition.negated * len(self)
+                return literal if len(values) and self.condition(literal) == condition else None
+        return None
+
 
 def _blocks(feature: int, domain: Domain, instances: Instances, most_cuts: int) -> Iterator[_Block]:
     values, y = instances.X[feature], instances.y

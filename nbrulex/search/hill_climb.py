@@ -54,14 +54,7 @@ def best_test(board: Board, most: float = math.inf, alone: Collection[int] = ())
     while len(literals) < most:
         barred[literals[-1] % len(board.candidates) :: len(board.candidates)] = True
         planes = board.at_least(literals, board.everyone)
-        # A new condition decides only the instances that are one short of the threshold.
-        yes = np.hstack(
-            [
-                board.counts(planes[k])[:, None]
-                + board.counts_by_literal(planes[k - 1] ^ planes[k])
-                for k in (m, m + 1)  # m-of-n+1, then m+1-of-n+1
-            ]
-        )
+        yes = board.counts_with_each(planes, m)
         gain, ratio = gain_and_ratio(yes, total)
         # Without this, the ratio would reward each step toward a sliver.
         loses_gain = gain < gain_and_ratio(board.counts(planes[m])[:, None], total)[0] - _TINY

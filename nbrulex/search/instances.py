@@ -29,14 +29,22 @@ class Instances:
         return Instances(self.X.take(positions, axis=1), self.y[positions])
 
     def __add__(self, other: "Instances") -> "Instances":
-        return Instances(np.hstack([self.X, other.X]), np.concatenate([self.y, other.y]))
+        return Instances.joined([self, other])
+
+    @staticmethod
+    def joined(parts: Sequence["Instances"]) -> "Instances":
+        return Instances(np.hstack([p.X for p in parts]), np.concatenate([p.y for p in parts]))
 
 
 class Questioner:
     """One extraction's dealings with the model: it numbers the classes and counts the queries."""
 
     def __init__(
-        self, answer: Callable[[Floats], Array], X: Floats, labels: Array, max_queries: float
+        self,
+        answer: Callable[[Sequence[Floats]], list[Array]],
+        X: Floats,
+        labels: Array,
+        max_queries: float,
     ) -> None:
         self._answer = answer
         self._codes: dict[Any, int] = {}
@@ -55,12 +63,12 @@ class Questioner:
 
     def ask(self, batches: Sequence[Floats]) -> list[Instances]:
         """Labels all the batches in one call to the model."""
-        X = np.hstack(batches) if len(batches) > 1 else batches[0]
-        assert X.shape[1] <= self.remaining
-        self.n_queries += X.shape[1]
-        y = self._encode(self._answer(X)) if X.size else np.zeros(0, dtype=np.intp)
-        ends = np.cumsum([batch.shape[1] for batch in batches])
-        return [Instances(*pair) for pair in zip(batches, np.split(y, ends[:-1]), strict=True)]
+        self.n_queries += sum(batch.shape[1] for batch in batches)
+        assert self.remaining >= 0
+        return [
+            Instances(batch, self._encode(labels))
+            for batch, labels in zip(batches, self._answer(batches), strict=True)
+        ]
 
     def _encode(self, labels: Array) -> Ints:
         codes, distinct = pd.factorize(labels, sort=True)

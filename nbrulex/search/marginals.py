@@ -43,6 +43,8 @@ class Marginals:
 
         The disjunctive constraints must share no feature, which makes them independent.
         """
+        if n == 0:
+            return np.empty((len(self.mass), 0))
         mass = dict(enumerate(self.mass))
         disjunctive = []
         for test in constraints:
@@ -106,7 +108,11 @@ def _outcomes(needs: Ints, chances: Array, rest: Floats) -> Array:
 
 def _choose(support: Floats, weights: Floats, n: int, rng: np.random.Generator) -> Array:
     bounds = weights.cumsum()
-    return np.asarray(support[bounds.searchsorted(rng.random(n) * bounds[-1], side="right")])
+    places = rng.random(n) * bounds[-1]
+    if len(support) < 64:
+        return np.asarray(support[bounds.searchsorted(places, side="right")])
+    # A long list is searched several times faster in order, even with the shuffle afterwards.
+    return rng.permutation(support[bounds.searchsorted(np.sort(places), side="right")])
 
 
 def _number(condition: Condition) -> int:

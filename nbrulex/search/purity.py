@@ -2,17 +2,21 @@
 
 import math
 
-import numpy as np
 from scipy.special import bdtr
 
-from nbrulex.table.arrays import Ints
 
-
-def is_pure(y: Ints, label: int, epsilon: float, delta: float) -> bool:
+def is_pure(agreeing: int, draws: int, epsilon: float, delta: float) -> bool:
     """The exact one-sided binomial test, on classes drawn afresh and looked at once."""
-    return len(y) > 0 and bool(bdtr(np.count_nonzero(y != label), len(y), epsilon) < delta)
+    return draws > 0 and bool(bdtr(draws - agreeing, draws, epsilon) < delta)
 
 
-def draws_needed(epsilon: float, delta: float) -> int:
-    """The fewest draws that can show purity, which they do if all agree."""
-    return math.floor(math.log(delta) / math.log1p(-epsilon)) + 1
+def purity_batches(first: int, epsilon: float, delta: float) -> list[int]:
+    """Batch sizes that add up to three times the fewest draws that could show purity.
+
+    The number of draws is settled before any is seen, so δ need not be shared among looks. A
+    smaller ε or δ only appends batches, so the answers to the earlier ones can be reused.
+    """
+    sizes = [first]
+    while sum(sizes) < 3 * (math.floor(math.log(delta) / math.log1p(-epsilon)) + 1):
+        sizes.append(sum(sizes))
+    return sizes

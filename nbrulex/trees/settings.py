@@ -6,8 +6,8 @@ from typing import Literal
 
 from nbrulex.table.ranges import check_choice, check_number
 
-Method = Literal["paper"]
-METHODS = ("paper",)
+Method = Literal["refined", "paper"]
+METHODS = ("refined", "paper")
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class TreeSettings:
     epsilon: float | None = None
     delta: float = 0.05
     max_conditions: float | None = None
-    method: Method = "paper"
+    method: Method = "refined"
     max_queries: float = math.inf
     random_state: int = 0
 

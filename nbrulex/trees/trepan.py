@@ -1,6 +1,5 @@
 """TREPAN as published: Table 1 of Craven and Shavlik (1995)."""
 
-import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,14 +12,18 @@ from nbrulex.search.candidates import Candidates
 from nbrulex.search.hill_climb import best_test
 from nbrulex.search.instances import Instances, Questioner, stream
 from nbrulex.search.marginals import Marginals
-from nbrulex.search.purity import draws_needed, is_pure
+from nbrulex.search.purity import is_pure, purity_batches
+from nbrulex.table.arrays import Floats, Ints
 from nbrulex.table.features import Domain
 from nbrulex.trees.draft import Draft, freeze
 from nbrulex.trees.settings import TreeSettings
 
 CUTS = 16
 FRESH = 200
-"""Every node gets at least this many queries of its own, to test its purity on."""
+"""The first batch of queries that a node's purity is tested on."""
+AHEAD = 1.5
+"""A node that is short of S_min is filled to this multiple, since its children inherit queries
+and a call to the model costs more than its rows do."""
 
 
 @dataclass
@@ -33,11 +36,19 @@ class _Open:
     reach: float
     rows: Instances
     queries: Instances
+    tested: bool = False
+    error: float = 1.0
+    """One minus the node's fidelity."""
 
-    @property
-    def priority(self) -> float:
-        y = np.concatenate([self.rows.y, self.queries.y])
-        return self.reach * float(np.mean(y != self.draft.label))
+    def __len__(self) -> int:
+        return len(self.rows) + len(self.queries)
+
+    def relabel(self, s_min: int) -> None:
+        y: Ints = np.concatenate([self.rows.y, self.queries.y[: max(s_min - len(self.rows), 0)]])
+        self.draft.n_queries = len(self.queries)
+        if len(y):
+            self.draft.label = int(np.bincount(y).argmax())
+            self.error = float(np.mean(y != self.draft.label))
 
 
 def trepan(
@@ -46,33 +57,36 @@ def trepan(
     """Yields between expansions, and last of all the tree."""
     marginals = Marginals(questioner.rows.X, domains)
     root = Draft(0)
-    born = [_Open(root, (), (), 1.0, questioner.rows, questioner.rows[:0])]
-    queue: list[tuple[float, tuple[int, ...], _Open]] = []
-    n_tests, conditions_left = 0, settings.effective_max_conditions
+    queue = [_Open(root, (), (), 1.0, questioner.rows, questioner.rows[:0])]
+    tests_left, conditions_left = settings.size_limit, settings.effective_max_conditions
 
-    while True:
-        _examine(born, questioner, marginals, settings)
-        for node in born:
-            if node.draft.reason is None:
-                heapq.heappush(queue, (-node.priority, node.turns, node))
-        if not queue or n_tests == settings.size_limit or conditions_left == 0:
-            break
+    def is_ready(node: _Open) -> bool:
+        plainly_mixed = bool(node.turns) and node.error > 2 * settings.effective_epsilon + 0.02
+        return len(node) >= settings.s_min and (node.tested or plainly_mixed)
+
+    while queue and tests_left and conditions_left:
+        queue.sort(key=lambda node: (-node.reach * node.error, node.turns))
+        if is_ready(queue[0]):
+            node = queue.pop(0)
+            queue += _expand(node, domains, settings.s_min, conditions_left)
+            tests_left -= node.draft.test is not None
+            conditions_left -= node.draft.test.n if node.draft.test else 0
+        else:
+            # One call to the model serves all the nodes that are likely to come up.
+            waiting = [node for node in queue[:tests_left] if not is_ready(node)]
+            _query(waiting, questioner, marginals, settings, fill=True)
+            queue = [node for node in queue if node.draft.reason is None]
         yield None
-        node = heapq.heappop(queue)[-1]
-        born = _expand(node, domains, settings.s_min, conditions_left)
-        if node.draft.test:
-            n_tests += 1
-            conditions_left -= node.draft.test.n
 
-    for *_, node in queue:
-        node.draft.reason = "size_limit" if n_tests == settings.size_limit else "max_conditions"
+    _query([node for node in queue if not node.tested], questioner, marginals, settings, fill=False)
+    for node in queue:
+        node.draft.reason = node.draft.reason or ("max_conditions" if tests_left else "size_limit")
     yield freeze(root, questioner.rows, questioner.labels)
 
 
 def _expand(node: _Open, domains: Sequence[Domain], s_min: int, most: float) -> list[_Open]:
-    instances = node.rows + node.queries[: max(s_min - len(node.rows), 0)]
-    if instances.y.min() == instances.y.max():  # What made it impure is among the other queries.
-        instances = node.rows + node.queries
+    enough = max(s_min - len(node.rows), 0) if node.error else len(node.queries)
+    instances = node.rows + node.queries[:enough]
     disjunctive = [test for test in node.constraints if test.m < test.n]
     used = {
         c.feature for test in disjunctive for c in test.conditions if isinstance(c.feature, int)
@@ -81,10 +95,8 @@ def _expand(node: _Open, domains: Sequence[Domain], s_min: int, most: float) -> 
     if test is None:
         node.draft.reason = "no_test"
         return []
-    node.draft.test = test
-    children = []
-    for turn, branch in enumerate((test, test.negation())):
-        child = _Open(
+    children = [
+        _Open(
             Draft(node.draft.label),
             (*node.turns, turn),
             (*node.constraints, branch),
@@ -92,54 +104,54 @@ def _expand(node: _Open, domains: Sequence[Domain], s_min: int, most: float) -> 
             node.rows[branch.holds(node.rows.X)],
             node.queries[branch.holds(node.queries.X)],
         )
-        node.draft.children.append(child.draft)
-        children.append(child)
+        for turn, branch in enumerate((test, test.negation()))
+    ]
+    for child in children:
+        child.relabel(s_min)
+    node.draft.test, node.draft.children = test, [child.draft for child in children]
     return children
 
 
-def _examine(
-    nodes: list[_Open], questioner: Questioner, marginals: Marginals, settings: TreeSettings
+def _query(
+    nodes: list[_Open],
+    questioner: Questioner,
+    marginals: Marginals,
+    settings: TreeSettings,
+    fill: bool,
 ) -> None:
-    """Tops each node up to S_min instances, labels it, and decides whether it stays a leaf."""
-    epsilon, delta = settings.effective_epsilon, settings.delta
-    capped = [False] * len(nodes)
-
-    def draw(wanted: list[int], batch: int) -> list[Instances]:
-        batches, allowed = [], questioner.remaining
-        for i, (node, n) in enumerate(zip(nodes, wanted, strict=True)):
-            capped[i] |= n > allowed
+    """Tests each node's purity on queries of its own and, if `fill`, brings it up to S_min."""
+    epsilon, allowed = settings.effective_epsilon, questioner.remaining
+    plans: list[list[Floats]] = []
+    for node in nodes:
+        sizes = [0] + ([] if node.tested else purity_batches(FRESH, epsilon, settings.delta))
+        if fill and len(node) < settings.s_min and (node.tested or node.error > epsilon / 2):
+            sizes[0] = int(AHEAD * settings.s_min) - len(node)
+            if sum(sizes) * 4 > allowed:
+                sizes[0] = settings.s_min - len(node)
+        plans.append([])
+        for batch, size in enumerate(sizes):
             rng = stream(settings.random_state, batch, *node.turns)
-            batches.append(marginals.draw(int(min(n, allowed)), node.constraints, rng))
-            allowed -= batches[-1].shape[1]
-        return questioner.ask(batches) if nodes else []
+            plans[-1].append(marginals.draw(int(min(size, allowed)), node.constraints, rng))
+            allowed -= plans[-1][-1].shape[1]
 
-    shortfalls = [settings.s_min - len(node.rows) - len(node.queries) for node in nodes]
-    first = draw([max(shortfall, FRESH) for shortfall in shortfalls], batch=0)
-    # The batches do not depend on ε or δ, so that changing these reuses the answers. Their number
-    # is fixed before any is looked at, so that δ need not be shared among looks.
-    fresh, batch = first, 1
-    while FRESH * 2 ** (batch - 1) < 3 * draws_needed(epsilon, delta):
-        more = draw([FRESH * 2 ** (batch - 1)] * len(nodes), batch)
-        fresh, batch = [a + b for a, b in zip(fresh, more, strict=True)], batch + 1
-
-    for node, own, drawn, short in zip(nodes, first, fresh, capped, strict=True):
-        node.queries += own
-        node.draft.n_queries = len(node.queries) + len(drawn) - len(own)
-        y = np.concatenate([node.rows.y, node.queries.y[: max(settings.s_min - len(node.rows), 0)]])
-        if len(y):
-            node.draft.label = int(np.bincount(y).argmax())
-        node.draft.reason = _why_a_leaf(node, drawn, short, settings)
+    answered = iter(questioner.ask([batch for plan in plans for batch in plan]))
+    for node, plan in zip(nodes, plans, strict=True):
+        filling, *fresh = (next(answered) for _ in plan)
+        before = len(node)
+        # Only the first fresh batch is handed down, so that later draws do not depend on ε or δ.
+        node.queries = Instances.joined([node.queries, filling, *fresh[:1]])
+        node.relabel(settings.s_min)
+        node.draft.n_queries += sum(map(len, fresh[1:]))
+        if fresh:
+            node.tested, node.draft.reason = True, _purity(node, Instances.joined(fresh), settings)
+        if fill and node.draft.reason is None and before == len(node) < settings.s_min:
+            node.draft.reason = "no_queries" if questioner.remaining else "max_queries"
 
 
-def _why_a_leaf(
-    node: _Open, fresh: Instances, capped: bool, settings: TreeSettings
-) -> Reason | None:
+def _purity(node: _Open, fresh: Instances, settings: TreeSettings) -> Reason | None:
     epsilon, label = settings.effective_epsilon, node.draft.label
-    if is_pure(fresh.y, label, epsilon, settings.delta):
-        if not node.turns and (fresh.y == label).all() and (node.rows.y == label).all():
-            return "constant"
-        if np.sum(node.rows.y != label) <= epsilon * len(node.rows):
-            return "pure"
-    if len(node.rows) + len(node.queries) < settings.s_min:
-        return "max_queries" if capped else "no_queries"
-    return None
+    if not is_pure(int(np.sum(fresh.y == label)), len(fresh), epsilon, settings.delta):
+        return None
+    if not node.turns and all((part.y == label).all() for part in (node.rows, node.queries, fresh)):
+        return "constant"
+    return "pure" if np.sum(node.rows.y != label) <= epsilon * len(node.rows) else None

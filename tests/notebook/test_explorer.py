@@ -5,7 +5,6 @@ import math
 import ipywidgets
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 
 import nbrulex as rx
@@ -115,7 +114,7 @@ def test_a_failing_model_keeps_the_last_good_tree_until_it_is_mended():
 
 
 def test_selected_rows_are_the_users_own_and_outlive_a_new_extraction():
-    explorer = opened()
+    explorer = opened(method="paper")  # Its smaller trees keep the same root.
     assert len(explorer.selected_rows) == 0
     tree = explorer.explanation
     explorer._pinned = explorer._drawing["nodes"][1]["key"]
@@ -127,7 +126,7 @@ def test_selected_rows_are_the_users_own_and_outlive_a_new_extraction():
 
 
 def test_selected_rows_keep_their_kind_of_frame():
-    rows = pl.DataFrame(X_TEST.to_dict("list"))
+    rows = pytest.importorskip("polars").DataFrame(X_TEST.to_dict("list"))
     viewer = view(fresh(), rows)
     viewer._pinned = "root"
     assert viewer.selected_rows.equals(rows)

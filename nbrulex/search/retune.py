@@ -1,0 +1,117 @@
+"""Improving one test of a finished tree, with the subtrees on its two sides held still.
+
+Only the instances that one side gets right and the other wrong matter, and each should go to its
+right side. That is a two-class problem whose error is exactly the change in the whole tree's.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nbrulex.search.board import Board, Mask
+from nbrulex.search.thresholds import shortest_in_gap
+from nbrulex.table.arrays import Array
+
+_TINY = 1e-2
+
+
+class Choice(NamedTuple):
+    score: float
+    """The weight that the test sends to the right side."""
+    m: int
+    literals: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Stakes:
+    board: Board
+    care: Mask
+    wants_no: Mask
+
+    def score(self, held: Mask) -> Array:
+        return self.board.weight((held ^ self.wants_no) & self.care)
+
+    def swapped(self, m: int, literals: tuple[int, ...]) -> tuple[int, ...]:
+        """With each condition in turn exchanged for the best other."""
+        planes = self.board.at_least(literals, self.care)
+        now = float(self.score(planes[m]))
+        for place in range(len(literals)):
+            others = literals[:place] + literals[place + 1 :]
+            best = self._best_added(others, m, *self._decided_by(literals[place], m, planes))
+            if best.score > now + _TINY:
+                now, literals = best.score, (*others[:place], best.literals[-1], *others[place:])
+                planes = self.board.at_least(literals, self.care)
+        return literals
+
+    def resized(self, m: int, literals: tuple[int, ...], price: float, most: float) -> Choice:
+        """Adds conditions, drops them and moves m, for as long as that pays."""
+        planes = self.board.at_least(literals, self.care)
+        now = Choice(float(self.score(planes[m])), m, literals)
+        while True:
+            scores = self.score(planes[1:-1])
+            options = [Choice(float(scores.max()), int(scores.argmax()) + 1, now.literals)]
+            options += self.drops(now.m, now.literals, planes)
+            if len(now.literals) < min(most, len(self.board.candidates)):
+                for k in (now.m, now.m + 1):
+                    options.append(
+                        self._best_added(now.literals, k, planes[k], planes[k - 1] ^ planes[k])
+                    )
+            best = max(options, key=lambda option: option.score - price * len(option.literals))
+            if best.score - now.score <= price * (len(best.literals) - len(now.literals)) + _TINY:
+                return now
+            now, planes = best, self.board.at_least(best.literals, self.care)
+
+    def drops(self, m: int, literals: tuple[int, ...], planes: Mask) -> Iterator[Choice]:
+        """The best condition to do without, keeping m and lowering it."""
+        for k in (m, m - 1):
+            if 1 <= k < len(literals):
+                scores = self.score(self.board.without_each(literals, planes, k))
+                place = int(scores.argmax())
+                yield Choice(float(scores[place]), k, literals[:place] + literals[place + 1 :])
+
+    def slide(self, m: int, literals: tuple[int, ...], slack: float) -> tuple[int, ...]:
+        """Moves each threshold to the shortest decimal that is within `slack` of the best cut."""
+        for place, literal in enumerate(literals):
+            condition = self.board.condition(literal)
+            feature = self.board.feature(literal)
+            domain = self.board.candidates.domains[feature]
+            if condition.op not in ("<=", ">"):
+                continue
+            _, decided = self._decided_by(literal, m, self.board.at_least(literals, self.care))
+            slots = self.board.slots(decided)
+            slots = slots[np.argsort(self.board.X[feature, slots])]
+            slots = slots[~np.isnan(self.board.X[feature, slots])]
+            values = self.board.X[feature, slots]
+            cuts = np.flatnonzero(values[:-1] < values[1:])
+            if len(cuts) == 0:
+                continue
+            wants_no = self.board.unpack(self.wants_no)[slots]
+            low_holds = (condition.op == "<=") != condition.negated
+            gains = np.where(wants_no == low_holds, -1, 1) * self.board.word_weight[slots // 64]
+            scores = np.cumsum(gains, dtype=np.float64)[cuts]
+            # Wherever the stakes are few, the best cut should not be traded for a round one.
+            poor = np.flatnonzero(scores < scores.max() - min(slack, 0.01 * np.abs(gains).sum()))
+            best = scores.argmax()
+            first = poor[poor < best].max(initial=-1) + 1
+            last = poor[poor > best].min(initial=len(cuts)) - 1
+            cut = shortest_in_gap(float(values[cuts[first]]), float(values[cuts[last] + 1]), domain)
+            moved = self.board.literal(replace(condition, value=cut))
+            if (
+                moved not in literals
+                and gains[values <= cut].sum() >= gains[values <= condition.value].sum() - slack
+            ):
+                literals = (*literals[:place], moved, *literals[place + 1 :])
+        return literals
+
+    def _decided_by(self, literal: int, m: int, planes: Mask) -> tuple[Mask, Mask]:
+        """Where the test holds without this condition, and where this condition decides it."""
+        fails = ~self.board.literals[literal]
+        anyway = planes[m + 1] | (planes[m] & fails)
+        return anyway, anyway ^ (planes[m] | (planes[m - 1] & fails))
+
+    def _best_added(self, literals: tuple[int, ...], m: int, anyway: Mask, decided: Mask) -> Choice:
+        gains = self.board.gain_by_literal(decided, self.wants_no)
+        best = self.board.best_unused(gains, literals)
+        return Choice(float(self.score(anyway) + gains[best]), m, (*literals, best))

@@ -1,0 +1,158 @@
+"""The refined method: TREPAN with better queries, a better search and a price on conditions."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from nbrulex.logic.tree import Reason, Tree
+from nbrulex.search.board import Board, Mask, pack
+from nbrulex.search.candidates import Candidates
+from nbrulex.search.instances import Questioner, stream
+from nbrulex.search.purity import is_pure
+from nbrulex.table.arrays import Array
+from nbrulex.table.features import Domain
+from nbrulex.trees.draft import Draft, freeze
+from nbrulex.trees.optimise import optimise
+from nbrulex.trees.pool import Pool, first_pool, topped_up
+from nbrulex.trees.settings import TreeSettings
+from nbrulex.trees.sketch import Fork, Leaf, Sketch, Turns, walk
+from nbrulex.trees.workbench import Size, Workbench
+
+CUTS = 8
+MOST_CANDIDATES = 2400
+"""Wide tables get fewer cuts for each feature. Thresholds slide to their place afterwards."""
+PREVIEW_ROWS = 2000
+TOP_UP_ROUNDS = 3
+HINT = 0.15
+"""When fresh queries judge a condition, the instances that chose it keep this much of a say. That
+saves a condition that plainly helps from being lost to the luck of a few draws."""
+FEWEST_TO_JUDGE = 1000
+
+
+def refined(
+    questioner: Questioner, domains: Sequence[Domain], settings: TreeSettings
+) -> Iterator[Tree | None]:
+    """Yields a rough tree at once, None between steps, and last of all the finished tree."""
+    size = Size(settings.size_limit, settings.effective_max_conditions)
+    rng = stream(settings.random_state)
+    cuts = int(np.clip(MOST_CANDIDATES // len(domains), 3, CUTS))
+
+    rows = questioner.rows[rng.permutation(len(questioner.rows))[:PREVIEW_ROWS]]
+    candidates = Candidates(rows, domains, min(cuts, 6))
+    stage = _Stage(Pool(rows, np.ones(len(rows)), len(rows)), candidates, questioner, settings)
+    yield stage.freeze(stage.bench.grow(stage.bench.stump, np.inf, size), explained=False)
+
+    pool = first_pool(questioner, domains, settings)
+    yield None
+    seen = np.flatnonzero(pool.weights)
+    # Cuts come from a sample with every class in it, however rare.
+    chances = 1 / np.sqrt(np.bincount(pool.instances.y[seen]).clip(1))[pool.instances.y[seen]]
+    sample = seen[np.argsort(rng.exponential(size=len(seen)) / chances)[:3000]]
+    candidates = Candidates(pool.instances[sample], domains, cuts)
+    stage = _Stage(pool, candidates, questioner, settings)
+    tree = yield from optimise(stage.bench, size, rng)
+    tree = stage.polish(tree, size)
+
+    for _ in range(TOP_UP_ROUNDS):
+        outline = stage.freeze(tree, explained=False)
+        wanted = _shortfalls(outline, pool, settings.s_min)
+        if not wanted.any() or questioner.remaining == 0:
+            break
+        yield None
+        pool = topped_up(pool, outline, wanted, questioner, domains, rng)
+        before, stage = stage, _Stage(pool, candidates, questioner, settings)
+        tree = stage.bench.adopt(tree, before.board)
+        tree = stage.polish(stage.bench.retune(tree, stage.bench.floor, size), size)
+    tree = stage.bench.stop(stage.confirmed(tree, size), stage.is_starved)
+    yield stage.freeze(tree, explained=True)
+
+
+def _shortfalls(tree: Tree, pool: Pool, s_min: int) -> Array:
+    """The queries that each leaf needs for the test above it to stand on S_min instances."""
+    leaves = tree.apply(pool.instances.X, len(pool.instances))[pool.weights > 0]
+    sizes = np.bincount(leaves, minlength=len(tree.nodes))
+    wanted = np.zeros_like(sizes)
+    for i in reversed(range(len(tree.nodes))):
+        under = slice(i, tree.end(i))
+        have = sizes[under].sum() + wanted[under].sum()
+        if tree.nodes[i].test and have < s_min:
+            # Some to spare, since the tests may yet move.
+            wanted[under] += np.ceil(
+                (1.25 * s_min - have) * sizes[under] / max(sizes[under].sum(), 1)
+            ).astype(int)
+    return wanted
+
+
+class _Stage:
+    """One pool on a board, with the rules that say where a tree must stop."""
+
+    def __init__(
+        self, pool: Pool, candidates: Candidates, questioner: Questioner, settings: TreeSettings
+    ) -> None:
+        self.questioner, self.settings = questioner, settings
+        self.board = board = Board(candidates, pool.instances, pool.weights)
+        self.bench = Workbench(board, self.is_pure)
+        self._fresh = np.where(board.word_weight == 0, board.everyone, np.uint64(0))
+        self._rows = pack(board.origins < pool.n_rows) & board.everyone
+        self._row_counts = self._by_class(self._rows)
+
+    def _by_class(self, mask: Mask) -> Array:
+        return np.bincount(self.board.word_class, np.bitwise_count(mask))
+
+    def _hides_a_class(self, reach: Mask, label: int) -> bool:
+        most = 2 * self._by_class(reach & self._rows) > self._row_counts
+        return bool(most.sum() > most[label])
+
+    def is_pure(self, reach: Mask, label: int) -> bool:
+        fresh, settings = self._by_class(reach & self._fresh), self.settings
+        pure = is_pure(
+            int(fresh[label]), int(fresh.sum()), settings.effective_epsilon, settings.delta
+        )
+        return pure and not self._hides_a_class(reach, label)
+
+    def is_starved(self, reach: Mask, label: int) -> bool:
+        return _size(reach & ~self._fresh) < self.settings.s_min
+
+    def polish(self, tree: Sketch, size: Size) -> Sketch:
+        tree = self.bench.slide(tree, self.bench.floor / 2)
+        return self.bench.shrink(self.bench.stop(tree, self.is_pure), size)[0]
+
+    def confirmed(self, tree: Sketch, size: Size) -> Sketch:
+        """Without the conditions that buy nothing on the fresh queries."""
+        if _size(self._fresh) < FEWEST_TO_JUDGE:
+            return tree
+        weights = self.board.word_weight
+        judge = Workbench(self.board.reweighted(np.where(weights, weights * HINT, 1)), self.is_pure)
+        judge.floor = 2 * HINT * self.bench.floor
+        return self.bench.stop(judge.shrink(tree, size)[0], self.is_pure)
+
+    def freeze(self, tree: Sketch, explained: bool) -> Tree:
+        drafts: dict[Turns, Draft] = {}
+        for turns, node, reach in walk(tree, self.board.everyone):
+            label = node.label if isinstance(node, Leaf) else self.bench.leaf(reach).label
+            draft = drafts[turns] = Draft(label, _size(reach & ~self._rows))
+            if isinstance(node, Fork):
+                draft.test = self.board.test(node.m, node.literals)
+            elif explained:
+                draft.reason = self._why_a_leaf(tree, node, reach)
+            if turns:
+                drafts[turns[:-1]].children.append(draft)
+        return freeze(drafts[()], self.questioner.rows, self.questioner.labels)
+
+    def _why_a_leaf(self, tree: Sketch, leaf: Leaf, reach: Mask) -> Reason:
+        settings = self.settings
+        if self.is_pure(reach, leaf.label):
+            return "constant" if len(self.questioner.labels) == 1 else "pure"
+        if self.is_starved(reach, leaf.label) and self.questioner.remaining < settings.s_min:
+            return "max_queries"
+        split = self.bench.split(reach, np.inf, 1)
+        if split and split.gain > self.bench.floor:
+            if tree.n_tests == settings.size_limit:
+                return "size_limit"
+            if tree.n_conditions == settings.effective_max_conditions:
+                return "max_conditions"
+        return "no_test"
+
+
+def _size(mask: Mask) -> int:
+    return int(np.bitwise_count(mask).sum())
