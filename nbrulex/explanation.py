@@ -10,6 +10,7 @@ import pandas as pd
 from nbrulex.formats import text
 from nbrulex.formats.account import Account, tree_account
 from nbrulex.formats.page import page
+from nbrulex.formats.sql import tree_sql
 from nbrulex.formats.svg import tree_svg
 from nbrulex.logic.tree import Tree
 from nbrulex.table.arrays import Array, Ints
@@ -97,6 +98,10 @@ class TreeExplanation:
     def to_svg(self) -> str:
         """A static picture."""
         return tree_svg(self.tree, self.schema)
+
+    def to_sql(self) -> str:
+        """One SQL expression that gives the label."""
+        return tree_sql(self.tree)
 
     def to_html(self, rows: Frame | None = None, *, model: Any = None, y: Any = None) -> str:
         """The explorer as one page that needs no kernel and no network.
