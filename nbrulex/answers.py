@@ -57,7 +57,7 @@ class Answers:
             return self.labels[:0]
         queries = self.encoding.decode(X)
         try:
-            return self.oracle.labels(queries)
+            return self.oracle.labels(queries, disposable=True)
         except Exception as error:
             error.add_note(
                 "The model was being asked about generated rows, not your own. They have the "

@@ -9,7 +9,7 @@ from nbrulex.logic.condition import Condition, MofN
 from nbrulex.table.arrays import Array, Floats, Ints
 from nbrulex.table.features import Domain
 
-GRID = 2048
+GRID = 1024
 """A kernel density is held as its mass at this many points, far closer than the kernel is wide."""
 
 
@@ -89,14 +89,14 @@ class Marginals:
         for (feature, count), chances, rest in zip(
             holding.items(), by_count, enough[1:], strict=True
         ):
-            bounds = _outcomes(needs, chances, rest).cumsum(axis=1)[needed]
-            supplied = (bounds <= rng.random((len(needed), 1)) * bounds[:, -1:]).sum(axis=1)
+            bounds = _outcomes(needs, chances, rest).cumsum(axis=1).T.take(needed, axis=1)
+            supplied = (bounds[:-1] <= rng.random(len(needed)) * bounds[-1]).sum(axis=0)
             weights = mass.pop(feature)
             for k in np.flatnonzero(np.bincount(supplied)):
                 which = np.flatnonzero(supplied == k)
-                X[feature, which] = _choose(
-                    self.support[feature], weights * (count == k), len(which), rng
-                )
+                fitting = count == k
+                values = self.support[feature][fitting]
+                X[feature][which] = _choose(values, weights[fitting], len(which), rng)
             needed = np.maximum(needed - supplied, 0)
         return True
 
@@ -107,9 +107,11 @@ def _outcomes(needs: Ints, chances: Array, rest: Floats) -> Array:
 
 
 def _choose(support: Floats, weights: Floats, n: int, rng: np.random.Generator) -> Array:
+    if len(support) == 1:
+        return support.repeat(n)
     bounds = weights.cumsum()
     places = rng.random(n) * bounds[-1]
-    if len(support) < 64:
+    if n < 500 or len(support) < 64:
         return np.asarray(support[bounds.searchsorted(places, side="right")])
     # A long list is searched several times faster in order, even with the shuffle afterwards.
     return rng.permutation(support[bounds.searchsorted(np.sort(places), side="right")])

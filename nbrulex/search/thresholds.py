@@ -32,23 +32,25 @@ def gaps(values: Floats, y: Ints, most: int) -> tuple[Floats, Floats]:
     These are all the cuts if they are few. Otherwise they are quantiles in which each class
     weighs the same, so that a rare one is bracketed, and the cut that best parts the classes.
     """
-    order = np.argsort(values)[: len(values) - np.isnan(values).sum()]
+    order = values.argsort()[: np.count_nonzero(values == values)]
     values, y = values[order], y[order]
-    cuts = np.flatnonzero(values[:-1] < values[1:])
+    [cuts] = (values[:-1] < values[1:]).nonzero()
     if len(cuts) > most:
         sizes = np.bincount(y)
-        weight = np.cumsum(1 / sizes[y])[cuts]
-        wanted = np.linspace(weight[0], weight[-1], most + 1)[1:-1]
-        cuts = cuts[np.unique(np.append(weight.searchsorted(wanted), _purest(y, sizes, cuts)))]
+        own_size = sizes[y]
+        weight = (1 / own_size).cumsum()[cuts]
+        wanted = weight[0] + np.arange(1, most) * ((weight[-1] - weight[0]) / most)
+        chosen = {*weight.searchsorted(wanted).tolist(), _purest(y, sizes, own_size, cuts)}
+        cuts = cuts[sorted(chosen)]
     return values[cuts], values[cuts + 1]
 
 
-def _purest(y: Ints, sizes: Ints, cuts: Ints) -> np.intp:
+def _purest(y: Ints, sizes: Ints, own_size: Ints, cuts: Ints) -> int:
     """The cut with the least Gini impurity, in time that does not grow with the classes."""
     # An instance that has k of its class before it adds 2k + 1 to the sum of squared counts.
-    before = np.empty(len(y))
-    before[np.argsort(y.astype(np.int16), kind="stable")] = np.arange(len(y))
-    before -= (np.cumsum(sizes) - sizes)[y]
-    left = np.cumsum(2 * before + 1)[cuts]
-    right = (sizes**2).sum() - np.cumsum(2 * (sizes[y] - before) - 1)[cuts]
-    return np.argmax(left / (cuts + 1) + right / (len(y) - cuts - 1))
+    before = np.empty(len(y), dtype=np.intp)
+    before[y.astype(np.int16).argsort(kind="stable")] = np.arange(len(y))
+    before -= (sizes.cumsum() - sizes)[y]
+    left = 2 * before.cumsum()[cuts] + cuts + 1
+    right = sizes.dot(sizes) - 2 * own_size.cumsum()[cuts] + left
+    return int((left / (cuts + 1) + right / (len(y) - 1 - cuts)).argmax())

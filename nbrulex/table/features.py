@@ -46,7 +46,8 @@ class Number:
 
     def decode(self, values: Floats) -> dict[Hashable, Any]:
         if not self.domain.origin:
-            return {self.name: pd.Series(values).astype(self.dtype)}
+            plain = isinstance(self.dtype, np.dtype) and self.dtype.kind != "O"
+            return {self.name: (values if plain else pd.Series(values)).astype(self.dtype)}
         exact = [None if value != value else self.value(value) for value in values.tolist()]
         return {self.name: pd.Series(exact, dtype=self.dtype)}
 
@@ -86,8 +87,11 @@ class Category:
     """One of the user's own cells for each category, then a missing one if there is any."""
 
     def decode(self, values: Floats) -> dict[Hashable, Any]:
-        cells = self.examples.array.take(np.nan_to_num(values, nan=-1).astype(np.intp))
-        return {self.name: pd.Series(cells, dtype=self.examples.dtype)}
+        # fmin turns NaN into the last place.
+        cells = self.examples.array.take(np.fmin(values, len(self.examples) - 1).astype(np.intp))
+        if self.examples.dtype == object:  # Left to itself, pandas would infer another dtype.
+            return {self.name: pd.Series(cells, dtype=object, copy=False)}
+        return {self.name: cells}
 
     def value(self, encoded: float) -> Any:
         return self.categories[int(encoded)]

@@ -35,14 +35,13 @@ class Oracle:
         self.output = output or self._output_of(raw)
         self.answers = self._to_labels(raw)
 
-    def labels(self, X: Frame) -> Array:
-        return self._to_labels(self._ask(X))
+    def labels(self, X: Frame, *, disposable: bool = False) -> Array:
+        return self._to_labels(self._ask(X, disposable))
 
-    def _ask(self, X: Frame) -> Array:
+    def _ask(self, X: Frame, disposable: bool = False) -> Array:
         X = checked(X)
-        # A copy, because a callable may write to the frame that it is given.
-        answers = self._predict(X.copy() if hasattr(X, "copy") else X)
-        raw = np.asarray(answers)
+        # A model may write to the frame that it is given, so it never gets the user's own.
+        raw = np.asarray(self._predict(X if disposable or not hasattr(X, "copy") else X.copy()))
         if raw.ndim == 2 and raw.shape[1] == 1:
             raw = raw[:, 0]
         if raw.ndim not in (1, 2) or len(raw) != len(X):
