@@ -77,7 +77,8 @@ def test_a_class_rarer_than_epsilon_gets_its_rule(n):
 
 
 def test_the_size_limit_changes_the_tree():
-    sizes = [rx.extract_tree(curved, uniform(500), size_limit=k).n_tests for k in (0, 1, 2)]
+    X = uniform(500)
+    sizes = [rx.extract_tree(with_a_pocket, X, size_limit=k).n_tests for k in (0, 1, 2)]
     assert sizes == [0, 1, 2]
 
 
