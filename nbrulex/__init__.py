@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nbrulex import datasets
+    from nbrulex import charts, datasets
     from nbrulex.extract import evaluate, extract_tree
     from nbrulex.notebook.explorer import explore, view
 
-__all__ = ["datasets", "evaluate", "explore", "extract_tree", "view"]
+__all__ = ["charts", "datasets", "evaluate", "explore", "extract_tree", "view"]
 
 # Each name is imported when it is first used, so that `import nbrulex` loads no heavy library.
 _HOMES = {

@@ -1,0 +1,90 @@
+"""Where a tree and its model disagree."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from nbrulex.charts.look import heading, whole_axis
+from nbrulex.evaluation import Share, score
+from nbrulex.explanation import TreeExplanation
+from nbrulex.formats.svg import FAINT_INK, PALETTE
+from nbrulex.formats.text import plural, value_text
+from nbrulex.table.frames import Frame, check_size
+from nbrulex.table.oracle import Oracle
+
+
+def disagreements(tree: TreeExplanation, model: Any, X: Frame) -> alt.HConcatChart:
+    """Chart the rows on which tree and model disagree, by the model's class and by leaf.
+
+    Parameters
+    ----------
+    tree, model
+        An extracted tree, and the model that it explains.
+    X
+        Held-out rows. A class or leaf that none of them reaches is left out.
+
+    Examples
+    --------
+    >>> import numpy as np, nbrulex as rx
+    >>> X_train, X_test = np.random.default_rng(0).integers(0, 6, (2, 100, 3))
+    >>> model = lambda rows: rows[:, 0] > 2
+    >>> disagreements(rx.extract_tree(model, X_train), model, X_test).title.text
+    'Tree and model disagree on 0 of 100 rows'
+    """
+    answers = Oracle(model, check_size(X), tree.output).answers
+    scored = score(tree.predict(X), answers)
+    classes = [_bar(value_text(label), share) for label, share in scored.by_class.items()]
+
+    rules, reached = tree.to_frame().to_dict("index"), tree.apply(X)
+    leaves = []
+    for leaf, said in pd.Series(answers).groupby(reached):
+        label = rules[leaf]["class"]
+        share = Share(int((said == label).sum()), len(said))
+        bar = _bar(f"leaf {leaf}: {value_text(label)}", share)
+        leaves.append(bar | {"rule": rules[leaf]["rule"]})
+
+    wrong = scored.n_rows - scored.agreement.hits
+    most = max(bar["disagreements"] for bar in classes + leaves)
+    return alt.hconcat(
+        _panel(classes, "By the model's answer", most),
+        _panel(leaves, "By leaf and the tree's answer", most),
+        spacing=30,
+        title=heading(
+            f"Tree and model disagree on {wrong:,} of {plural(scored.n_rows, 'row')}",
+            f"Fidelity {scored.agreement}",
+        ),
+    )
+
+
+def _bar(name: str, agreement: Share) -> dict[str, Any]:
+    wrong = agreement.rows - agreement.hits
+    return {
+        "name": name,
+        "disagreements": wrong,
+        "rows": agreement.rows,
+        "fidelity": str(agreement),
+        "note": f"{wrong:,} of {agreement.rows:,}",
+    }
+
+
+def _panel(bars: list[dict[str, Any]], title: str, most: int) -> alt.LayerChart:
+    bars = sorted(bars, key=lambda bar: (-bar["disagreements"], -bar["rows"]))
+    base = alt.Chart().encode(
+        x=alt.X("disagreements:Q", title="Rows that disagree", axis=whole_axis(most)).scale(
+            domain=[0, max(most, 1)], nice=False
+        ),
+        y=alt.Y("name:N", title=None, sort=None).axis(ticks=False, labelPadding=6, labelLimit=160),
+        tooltip=[f"{field}:N" for field in bars[0] if field != "note"],
+    )
+    return alt.LayerChart(
+        data=alt.InlineData(values=bars),
+        layer=[
+            base.mark_bar(color=PALETTE[4], height=14),
+            base.mark_text(align="left", dx=5, color=FAINT_INK).encode(text="note:N"),
+        ],
+        title=alt.Title(title, anchor="start", frame="group", fontSize=11),
+        width=200,
+        height=alt.Step(22),
+        view=alt.ViewBackground(stroke=None),
+    )
