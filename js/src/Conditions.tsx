@@ -19,27 +19,29 @@ export function Conditions({ linked, group, node, withinNode, ticked }: Props) {
   return (
     <div class="rx-group">
       {group.quantifier && <span class="rx-quantifier">{group.quantifier}</span>}
-      {group.conditions.map((condition) => {
-        const met =
-          ticked && rows && target?.row !== undefined
-            ? holds(rows, condition, target.row)
-            : undefined;
-        const active = target?.condition === condition && (target.node ?? node) === node;
-        return (
-          <span
-            key={condition}
-            class="rx-condition"
-            data-holds={met}
-            data-active={active}
-            {...(fillsCard
-              ? {}
-              : pointing(linked, withinNode ? { node, condition } : { condition }, { node }))}
-          >
-            <i aria-hidden="true">{met === undefined ? "•" : met ? "✓" : "✕"}</i>
-            <span>{drawing.conditions[condition]?.text}</span>
-          </span>
-        );
-      })}
+      <div class="rx-conditions">
+        {group.conditions.map((condition) => {
+          const met =
+            ticked && rows && target?.row !== undefined
+              ? holds(rows, condition, target.row)
+              : undefined;
+          const active = target?.condition === condition && (target.node ?? node) === node;
+          return (
+            <span
+              key={condition}
+              class="rx-condition"
+              data-holds={met}
+              data-active={active}
+              {...(fillsCard
+                ? {}
+                : pointing(linked, withinNode ? { node, condition } : { condition }, { node }))}
+            >
+              <i aria-hidden="true">{met === undefined ? "•" : met ? "✓" : "✕"}</i>
+              <span>{drawing.conditions[condition]?.text}</span>
+            </span>
+          );
+        })}
+      </div>
     </div>
   );
 }

@@ -26,7 +26,7 @@ export function Explorer({ host }: { host: Host }) {
   const [tab, setTab] = useState("Tree");
   const [brush, setBrush] = useState<Mask | null>(null);
   // A target's numbers mean nothing in another tree.
-  const [pointed, setPointed] = useState<{ target: Target | null; version: number } | null>(null);
+  const [pointed, setPointed] = useState<{ target: Target | null; version: string } | null>(null);
   const target = pointed?.version === drawing.version ? pointed.target : null;
 
   const found = drawing.nodes.findIndex((node) => node.key === pinnedKey);
@@ -63,7 +63,7 @@ export function Explorer({ host }: { host: Host }) {
             </div>
           ))}
         </div>
-        <Export host={host} drawing={drawing} />
+        <Export host={host} drawing={drawing} busy={busy} />
       </header>
       <Controls host={host} />
       {error && (

@@ -5,22 +5,31 @@ import type { Drawing } from "./wire";
 interface Props {
   host: Host;
   drawing: Drawing;
+  /** A preview is on screen, which no call would give again. */
+  busy: boolean;
 }
 
 export function Export(props: Props) {
   const [open, setOpen] = useState(false);
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const dismiss = (event: Event) => box.current?.contains(event.target as Node) || setOpen(false);
+    // In a shadow root, as under marimo, the event's target would be the whole widget.
+    const dismiss = (event: Event) =>
+      event.composedPath().some((at) => at === box.current) || setOpen(false);
     document.addEventListener("pointerdown", dismiss);
     return () => document.removeEventListener("pointerdown", dismiss);
   }, []);
   return (
     <div class="rx-export" ref={box}>
-      <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+      <button
+        type="button"
+        aria-expanded={open}
+        disabled={props.busy}
+        onClick={() => setOpen(!open)}
+      >
         Export
       </button>
-      {open && <Menu {...props} />}
+      {open && !props.busy && <Menu {...props} />}
     </div>
   );
 }
@@ -34,7 +43,7 @@ function Menu({ host, drawing }: Props) {
         : null,
     [drawing],
   );
-  const download = async (format: "svg" | "html") => {
+  const download = async (format: "svg" | "html" | "sql") => {
     const { text } = await host.ask("export", { format, rows });
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([text]));
@@ -47,6 +56,11 @@ function Menu({ host, drawing }: Props) {
       <button type="button" onClick={() => download("svg")}>
         Picture (SVG)
       </button>
+      {drawing.exports.includes("sql") && (
+        <button type="button" onClick={() => download("sql")}>
+          Expression (SQL)
+        </button>
+      )}
       {drawing.exports.includes("html") && (
         <>
           <button type="button" onClick={() => download("html")}>

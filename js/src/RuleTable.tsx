@@ -1,12 +1,15 @@
 import { Fragment } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { Conditions } from "./Conditions";
 import { ClassName } from "./classes";
+import { Kept } from "./Kept";
 import { counted, percent, sum, whole } from "./numbers";
 import { isOnPath, type Linked, nodeAt, pointing } from "./scene";
 import type { Drawing } from "./wire";
 
 const COLUMNS = { length: "Conditions", size: "Rows", fidelity: "Fidelity" };
+/** Rules are drawn this many at a time, as the list is scrolled. */
+const BATCH = 30;
 type Column = keyof typeof COLUMNS;
 
 function measured(drawing: Drawing) {
@@ -16,7 +19,7 @@ function measured(drawing: Drawing) {
     const size = sum(counts);
     const features = used.map((condition) => drawing.conditions[condition]?.feature ?? "");
     const fidelity = size && agree !== null ? agree / size : -1;
-    return { ...rule, label, agree, size, features, fidelity, length: used.length };
+    return { ...rule, label, agree, size, used, features, fidelity, length: used.length };
   });
 }
 
@@ -48,18 +51,25 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
   const [head, setHead] = useState("");
   const [chosenFeature, setFeature] = useState("");
   const [closed, setClosed] = useState<Record<number, boolean>>({});
-  const all = measured(drawing);
-  const features = [...new Set(all.flatMap((rule) => rule.features))].sort();
+  const [limit, setLimit] = useState(BATCH);
+  const all = useMemo(() => measured(drawing), [drawing]);
+  const features = useMemo(() => [...new Set(all.flatMap((rule) => rule.features))].sort(), [all]);
   const feature = features.includes(chosenFeature) ? chosenFeature : "";
   const rules = all
     .filter((rule) => !head || drawing.classes[rule.label] === head)
     .filter((rule) => !feature || rule.features.includes(feature))
-    .sort((a, b) => sort.sign * (a[sort.by] - b[sort.by]));
+    .sort((a, b) => a.label - b.label || sort.sign * (a[sort.by] - b[sort.by]));
+  const unfolded = rules.filter((rule) => !closed[rule.label]);
+  const drawn = unfolded.slice(0, limit);
+  const lastLabel = unfolded[limit]?.label ?? drawing.classes.length;
+  const drawMore = ({ scrollTop, scrollHeight, clientHeight }: Element) =>
+    scrollHeight - scrollTop < 2 * clientHeight &&
+    limit < unfolded.length &&
+    setLimit(limit + BATCH);
   const direction = sort.sign < 0 ? "descending" : "ascending";
 
   const ruleRow = ({ node, groups, label, size, agree }: (typeof all)[number]) => (
     <tr
-      key={node}
       class="rx-rule"
       tabIndex={0}
       data-node={node}
@@ -97,6 +107,13 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
     </tr>
   );
 
+  const keptRow = (rule: (typeof all)[number]) => {
+    const { rows, pinned, target } = linked;
+    const touched = isOnPath(linked, rule.node) || rule.used.includes(target?.condition ?? -1);
+    const inputs = [drawing, rows, pinned, flow, touched && target];
+    return <Kept key={rule.node} inputs={inputs} draw={() => ruleRow(rule)} />;
+  };
+
   return (
     <div class="rx-rules">
       <div class="rx-toolbar">
@@ -106,7 +123,7 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
           {rules.length} of {counted(all.length, "rule")}
         </span>
       </div>
-      <div class="rx-scroll">
+      <div class="rx-scroll" onScroll={(e) => drawMore(e.currentTarget)}>
         <table aria-label="Rules">
           <thead>
             <tr>
@@ -132,7 +149,8 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
           {drawing.classes.map((name, label) => {
             const own = rules.filter((rule) => rule.label === label);
             return (
-              own.length > 0 && (
+              own.length > 0 &&
+              label <= lastLabel && (
                 <tbody key={label}>
                   <tr class="rx-heading">
                     <td colSpan={4}>
@@ -147,7 +165,7 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
                       </button>
                     </td>
                   </tr>
-                  {!closed[label] && own.map(ruleRow)}
+                  {drawn.filter((rule) => rule.label === label).map(keptRow)}
                 </tbody>
               )
             );

@@ -26,7 +26,7 @@ export const shapeOf = (label: number) => SHAPES[label % SHAPES.length] as strin
 
 export function ClassName({ label, classes }: { label: number; classes: string[] }) {
   return (
-    <span class="rx-class">
+    <span class="rx-class" title={classes[label]}>
       <svg viewBox="-5 -5 10 10" aria-hidden="true">
         <path d={shapeOf(label)} fill={colourOf(label)} />
       </svg>

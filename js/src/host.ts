@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Exchanges, Reply, State } from "./wire";
 
 /** What the explorer needs from a notebook, or from the standalone page. */
@@ -52,7 +52,7 @@ export function notebookHost(model: Model): Host {
 
 export function useTrait<K extends keyof State>(host: Host, name: K): State[K] {
   const [value, setValue] = useState(host.get(name));
-  useEffect(() => {
+  useLayoutEffect(() => {
     const read = () => setValue(host.get(name));
     read();
     return host.watch(name, read);
@@ -63,7 +63,7 @@ export function useTrait<K extends keyof State>(host: Host, name: K): State[K] {
 /** The latest answer to `load`, which runs when `inputs` change. Superseded ones are dropped. */
 export function useLoaded<T>(load: () => Promise<T | null>, inputs: unknown[]): T | null {
   const [value, setValue] = useState<T | null>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     let wanted = true;
     load().then((loaded) => wanted && loaded && setValue(loaded));
     return () => {

@@ -1,4 +1,5 @@
 /** A drawing with its rows, and which of those rows a part of it covers. */
+import { useRef } from "preact/hooks";
 import { type Host, useLoaded } from "./host";
 import type { Drawing, TreeNode } from "./wire";
 
@@ -36,10 +37,16 @@ export interface Linked extends Scene {
 
 export const nodeAt = (drawing: Drawing, node: number) => drawing.nodes[node] as TreeNode;
 
+/** The rows of this many trees are kept, so that going back to one needs no further message. */
+const REMEMBERED = 12;
+
 /** Keeps a drawing and its rows in step: the old pair stays until the new rows have come. */
 export function useScene(host: Host, drawing: Drawing): Scene {
+  const known = useRef(new Map<string, Rows>()).current;
   const scene = useLoaded(async () => {
     if (!drawing.table) return null;
+    const kept = known.get(drawing.version);
+    if (kept) return { drawing, rows: kept };
     const { version, buffers } = await host.ask("rows", {});
     if (version !== drawing.version) return null;
     const part = (i: number) => buffers[i] as ArrayBuffer;
@@ -51,6 +58,8 @@ export function useScene(host: Host, drawing: Drawing): Scene {
       truth: new Int32Array(part(2)),
       bitmaps: new Uint8Array(part(3)),
     };
+    known.set(version, rows);
+    for (const old of [...known.keys()].slice(0, -REMEMBERED)) known.delete(old);
     return { drawing, rows };
   }, [drawing]);
   return scene ?? { drawing, rows: null };
@@ -77,7 +86,11 @@ export function maskOf(drawing: Drawing, rows: Rows, { node = 0, condition }: Ta
   return mask;
 }
 
-export const sizeOf = (mask: Mask) => mask.reduce((a, b) => a + b, 0);
+export function sizeOf(mask: Mask): number {
+  let size = 0;
+  for (let row = 0; row < mask.length; row++) size += mask[row] as number;
+  return size;
+}
 
 /** How many of the masked rows reach each node. */
 export function flowOf(drawing: Drawing, rows: Rows, mask: Mask): number[] {

@@ -26,7 +26,8 @@ export interface TreeNode {
 }
 
 export interface Drawing {
-  version: number;
+  /** Names the tree: the same tree has the same version. */
+  version: string;
   classes: string[];
   conditions: { text: string; feature: string }[];
   nodes: TreeNode[];
@@ -39,7 +40,7 @@ export interface Drawing {
   exports: ExportKind[];
 }
 
-export type ExportKind = "svg" | "html" | "python";
+export type ExportKind = "svg" | "html" | "sql" | "python";
 export type Setting = number | string | null;
 
 export interface Control {
@@ -68,7 +69,7 @@ export type Tick = [position: number, text: string];
 /** Everything per row is asked for, since messages are not saved with a notebook. */
 export interface Exchanges {
   /** Buffers: leaves, the model's classes, true classes (int32, or empty), condition bitmaps. */
-  rows: [object, { version: number }];
+  rows: [object, { version: string }];
   /** Buffer: a uint16 position for each row. */
   axis: [{ axis: number }, { ticks: Tick[] }];
   /** Each row's index label, then its cells. */

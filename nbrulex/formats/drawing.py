@@ -31,11 +31,13 @@ class Drawing:
 
     def __init__(self, tree: Tree, schema: Schema, n_queries: int, rows: Rows | None) -> None:
         self.tree, self.schema, self.rows, self._n_queries = tree, schema, rows, n_queries
+        self.version = _digest(tree)
         self._keys = _path_keys(tree)
         self._rules = {leaf: leaf_rule(tree, leaf) for leaf in tree.leaves}
         groups = [*tree.tests, *(group for rule in self._rules.values() for group in rule)]
         conditions = dict.fromkeys(c for group in groups for c in group.conditions)
         self._numbers = {condition: number for number, condition in enumerate(conditions)}
+        self._places = {name: place for place, name in enumerate(schema.by_name)}
         self._classes = {label: code for code, label in enumerate(tree.labels)}
         self._labels = np.array([node.label for node in tree.nodes])
         if rows is not None:
@@ -43,7 +45,7 @@ class Drawing:
             self._leaves = tree.apply(self._table, len(rows))
             self._answers, self._truth = self._coded(rows.answers), self._coded(rows.truth)
 
-    def state(self, version: int, exports: Sequence[str]) -> Json:
+    def state(self, exports: Sequence[str]) -> Json:
         """The front end's `Drawing`."""
         rows, counts = self.rows, self._leaf_counts()
         # Without the model, rows are counted by the tree's own answer, which shows no fidelity.
@@ -51,7 +53,7 @@ class Drawing:
         agree = counts[np.arange(len(counts)), self._labels] if judged else None
         source = "training rows" if rows is None else rows.source
         return {
-            "version": version,
+            "version": self.version,
             "classes": [value_text(label) for label in self._classes],
             "conditions": [
                 {"text": condition_text(c, self.schema), "feature": name_text(c.feature)}
@@ -121,9 +123,11 @@ class Drawing:
         }
 
     def _group(self, test: MofN) -> Json:
+        # In the table's order, so that a long test's conditions on one column stand together.
+        ordered = sorted(test.conditions, key=lambda c: self._places[c.feature])
         return {
             "quantifier": quantifier(test),
-            "conditions": [self._numbers[c] for c in test.conditions],
+            "conditions": [self._numbers[c] for c in ordered],
         }
 
     def _figures(self, counts: Ints, agree: Ints | None, source: str) -> list[tuple[str, str, str]]:
@@ -154,5 +158,9 @@ def _path_keys(tree: Tree) -> list[str]:
     for i in range(1, len(tree.nodes)):
         _, test = tree.branch_to(i)
         path = (keys[tree.parents[i]], test.m, sorted(map(repr, test.conditions)))
-        keys.append(hashlib.blake2b(repr(path).encode(), digest_size=8).hexdigest())
+        keys.append(_digest(path))
     return keys
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(repr(value).encode(), digest_size=8).hexdigest()

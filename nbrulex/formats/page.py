@@ -62,7 +62,7 @@ def page_of(drawing: Drawing) -> str:
     """Write the page of a drawing, with every answer that a kernel would give about its rows."""
     rows = drawing.rows
     state = {
-        "_drawing": drawing.state(version=0, exports=["svg"]),
+        "_drawing": drawing.state(exports=["svg"]),
         "_controls": [],
         "_busy": False,
         "_error": "",

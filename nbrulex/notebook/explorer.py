@@ -1,6 +1,5 @@
 """`explore` and `view`, and the widget whose sliders extract the tree anew."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, fields, replace
 from typing import Any
 
@@ -55,14 +54,11 @@ class Explorer(Viewer):
         rows = Rows(shown, first.schema, answers, y_test, source=source)
         super().__init__(first, rows, _controls=describe_controls(settings), **asdict(settings))
 
-    @property
-    def explanation(self) -> TreeExplanation:
-        """The finished tree for the current settings. Reading it waits for the extraction."""
+    def _settle(self) -> None:
         with self._lock:
             self._follow_settings()  # Another observer may be ahead of ours.
             if self._job is not None:
                 self._job.finish()
-            return self._shown
 
     @traitlets.validate(*_SETTINGS)
     def _checked(self, proposal: Any) -> Any:
@@ -78,15 +74,15 @@ class Explorer(Viewer):
                 return
             self._settings = settings
             self._cancel()
-            self._job = Job(self._steps(settings), self._show, self._fail, self._lock)
             with self.hold_sync():
-                self._controls, self._busy, self._error = describe_controls(settings), True, ""
-            self._job.schedule()
-
-    def _steps(self, settings: TreeSettings) -> Iterator[TreeExplanation | None]:
-        if settings in self._finished:
-            return iter([self._finished[settings]])
-        return self._extractor.steps(settings)
+                self._controls, self._error = describe_controls(settings), ""
+                if settings in self._finished:
+                    self._show(self._finished[settings], finished=True)
+                else:
+                    steps = self._extractor.steps(settings)
+                    self._job = Job(steps, self._show, self._fail, self._lock)
+                    self._busy = True
+                    self._job.schedule()
 
     def _show(self, explanation: TreeExplanation, finished: bool) -> None:
         with self.hold_sync():
@@ -94,14 +90,14 @@ class Explorer(Viewer):
             if finished:
                 self._finished[self._settings] = explanation
                 self._shown_settings, self._busy = self._settings, False
+                self._select()
 
     def _fail(self, error: BaseException) -> None:
         with self.hold_sync():
             self._draw(self._finished[self._shown_settings])
-            self._busy, self._error = (
-                False,
-                f"This is the last good tree. {type(error).__name__}: {error}",
-            )
+            self._error = f"This is the last good tree. {type(error).__name__}: {error}"
+            self._busy = False
+            self._select()
 
     def _answer(self, request: dict[str, Any]) -> Reply:
         match request:
@@ -121,6 +117,7 @@ class Explorer(Viewer):
     def _cancel(self) -> None:
         if self._job is not None:
             self._job.cancel()
+            self._job = None
 
     def close(self) -> None:
         """Remove every view, and stop extracting."""

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_DRAFT_SECONDS = 0.15  # Quicker extractions show only their result, with no flicker.
+_DRAFT_SECONDS = 0.05  # Quicker extractions show only their result, with no flicker.
 
 
 class Job(Generic[T]):

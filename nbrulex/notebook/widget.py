@@ -4,23 +4,43 @@ import threading
 from typing import Any
 
 import anywidget
+import numpy as np
 import traitlets
 
 from nbrulex.explanation import TreeExplanation
 from nbrulex.formats.drawing import Drawing
 from nbrulex.formats.page import bundled, page_of
 from nbrulex.formats.rows import Rows
+from nbrulex.table.arrays import Ints
 from nbrulex.table.frames import take
 
 Reply = tuple[dict[str, Any], list[bytes]]
 
 
+class _Settled(traitlets.Any):
+    """A trait that waits for a pending extraction when it is read."""
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        obj._settle()
+        return super().get(obj, cls)
+
+
 class Viewer(anywidget.AnyWidget):
-    """A tree, its rules and the rows that reach each part of it. `view` makes one."""
+    """A tree, its rules and the rows that reach each part of it. `view` makes one.
+
+    Attributes
+    ----------
+    selected_rows
+        The rows that reach the pinned node or rule, in your own kind of frame, index kept. It has
+        no rows while nothing is pinned, and is None if the widget was given no rows. It is a
+        read-only trait, so `observe` and `ipywidgets.dlink` work.
+    """
+
+    selected_rows = _Settled(read_only=True)
 
     _esm = bundled("explorer.js")
     _css = bundled("explorer.css")
-    _exports: tuple[str, ...] = ("svg", "html")
+    _exports: tuple[str, ...] = ("svg", "sql", "html")
 
     # `State` in js/src/wire.ts. This is saved with a notebook, so it holds nothing per row.
     _drawing = traitlets.Dict().tag(sync=True)
@@ -33,33 +53,38 @@ class Viewer(anywidget.AnyWidget):
     def __init__(self, explanation: TreeExplanation, rows: Rows | None, **traits: Any) -> None:
         self._rows = rows
         self._lock = threading.RLock()
+        self._selected: Ints | None = None
         super().__init__(**traits)
         self._draw(explanation)
+        self._select()
         self.on_msg(self._receive)
 
     @property
     def explanation(self) -> TreeExplanation:
-        """The explanation that is shown."""
-        return self._shown
-
-    @property
-    def selected_rows(self) -> Any:
-        """The rows that reach the pinned node or rule, in your own kind of frame, index kept.
-
-        It has no rows while nothing is pinned, and is None if the widget was given no rows.
-        """
-        if self._rows is None:
-            return None
+        """The finished tree for the current settings. Reading it waits for any extraction."""
         with self._lock:
-            self.explanation  # noqa: B018 (reading it finishes a pending extraction)
-            return take(self._rows.X, self._drawn.positions(self._pinned))
+            self._settle()
+            return self._shown
+
+    def _settle(self) -> None:
+        """Finish what is being extracted. With no settings, nothing ever is."""
+
+    @traitlets.observe("_pinned")
+    def _select(self, _change: object = None) -> None:
+        with self._lock:
+            if self._rows is None or self._busy:  # Observers never hear of a preview's rows.
+                return
+            positions = self._drawn.positions(self._pinned)
+            if self._selected is None or not np.array_equal(positions, self._selected):
+                self._selected = positions
+                self.set_trait("selected_rows", take(self._rows.X, positions))
 
     def _draw(self, explanation: TreeExplanation) -> None:
         self._drawn = Drawing(
             explanation.tree, explanation.schema, explanation.n_queries, self._rows
         )
         self._shown = explanation
-        self._drawing = self._drawn.state(self._drawing.get("version", 0) + 1, self._exports)
+        self._drawing = self._drawn.state(self._exports)
 
     def _receive(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         with self._lock:
@@ -70,7 +95,7 @@ class Viewer(anywidget.AnyWidget):
         """Answer one of the `Exchanges` of js/src/wire.ts."""
         match request, self._rows:
             case {"kind": "rows"}, Rows():
-                return {"version": self._drawing["version"]}, self._drawn.buffers()
+                return {"version": self._drawn.version}, self._drawn.buffers()
             case {"kind": "axis", "axis": number}, Rows() as rows:
                 axis = rows.axis(number)
                 return {"ticks": axis.ticks}, [axis.positions.tobytes()]
@@ -78,6 +103,8 @@ class Viewer(anywidget.AnyWidget):
                 return {"cells": rows.cells(positions)}, []
             case {"kind": "export", "format": "svg"}, _:
                 return {"text": self._shown.to_svg()}, []
+            case {"kind": "export", "format": "sql"}, _:
+                return {"text": self._shown.to_sql()}, []
             case {"kind": "export", "format": "html", "rows": with_rows}, _:
                 return {"text": page_of(self._drawn) if with_rows else self._shown.to_html()}, []
         raise ValueError(f"The explorer has no answer to {request!r}.")

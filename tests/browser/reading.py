@@ -52,5 +52,10 @@ def reaching(explanation, X, node):
     return np.flatnonzero([node in explanation.tree.path(i) for i in explanation.apply(X)]).tolist()
 
 
+def as_shown(test, X):
+    """A test's conditions, in the order of the table's columns."""
+    return sorted(test.conditions, key=lambda condition: X.columns.get_loc(condition.feature))
+
+
 def picture(explorer):
     return explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()")

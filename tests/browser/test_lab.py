@@ -1,15 +1,17 @@
 """The explorer in real JupyterLab. The `page` fixture checks that no request leaves the machine."""
 
+import json
+
 import pytest
 
 import nbrulex as rx
 from nbrulex.formats.text import condition_text, quantifier
 from nbrulex.notebook.controls import CONTROLS
-from tests.browser.reading import card, hover, lit_rows, reaching
+from tests.browser.axe import violations
+from tests.browser.reading import as_shown, card, hover, lit_rows, picture, reaching
 from tests.browser.subject import X_TEST, X, model
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
-nbformat = pytest.importorskip("nbformat", reason="needs JupyterLab")
 
 START = {"size_limit": 2, "s_min": 100, "method": "paper"}
 SETUP = f"""import ipywidgets, nbrulex as rx
@@ -21,24 +23,7 @@ explorer = rx.explore(model, X, X_test=X_TEST, **{START})
 @pytest.fixture
 def notebook(lab, page, request):
     """Opens a notebook of these cells. What it returns runs one of Lab's commands."""
-    address, token, folder = lab
-    name = f"{request.node.name}.ipynb"
-
-    def command(name):
-        page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
-
-    def open_notebook(*sources):
-        cells = [nbformat.v4.new_code_cell(source) for source in sources]
-        kernel = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(
-            nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), folder / name
-        )
-        page.goto(f"{address}/lab/workspaces/{request.node.name}/tree/{name}?token={token}")
-        # A cell that is run before this only opens the dialog for choosing a kernel.
-        expect(page.get_by_text("Python 3 (ipykernel) | Idle")).to_be_visible(timeout=60_000)
-        return command
-
-    return open_notebook
+    return lambda *sources: lab.open(page, request.node.name, *sources)
 
 
 SHOWS_LINES = """(lines) => {
@@ -58,7 +43,7 @@ def expect_tree(explorer, tree):
             lines.append(tree.tree.labels[node.label])
         else:
             lines.append(quantifier(node.test))
-            lines.extend(condition_text(c, tree.schema) for c in node.test.conditions)
+            lines.extend(condition_text(c, tree.schema) for c in as_shown(node.test, X))
     explorer.page.wait_for_function(SHOWS_LINES, arg=list(filter(None, lines)))
     expect(explorer.locator(".rx-figures")).to_contain_text(f"Queries{tree.n_queries:,}")
 
@@ -138,3 +123,64 @@ def test_views_containers_and_reloading(notebook, page):
     page.get_by_role("tab", name="one", exact=True).click()
     expect(card(explorer, 1)).to_have_attribute("aria-selected", "true")
     expect(explorer.locator("[data-row]")).to_have_count(8)
+
+
+def test_an_accordion_and_closing_one_of_two_widgets(notebook, page):
+    command = notebook(
+        SETUP + "other = rx.view(explorer.explanation, X_TEST)\n"
+        "display(other, ipywidgets.Accordion([explorer], titles=['folded']))",
+        "other.close()",
+    )
+    command("notebook:run-cell-and-select-next")
+    expect(page.locator(".rx")).to_have_count(2)
+    command("notebook:run-cell")
+    explorer = page.locator(".rx")
+    expect(explorer).to_have_count(1)
+    page.locator(".jupyter-widget-Collapse-header").click()
+    for node in range(5):
+        expect(card(explorer, node)).to_be_in_viewport(ratio=0.99)
+    explorer.get_by_role("slider", name="Size limit").press("Home")
+    expect_tree(explorer, rx.extract_tree(model, X, **START | {"size_limit": 1}))
+
+
+def test_exports_a_busy_kernel_themes_and_the_saved_picture(notebook, page, lab):
+    command = notebook(SETUP + "explorer", "import threading; threading.Event().wait()")
+    command("notebook:run-cell")
+    explorer, tree = page.locator(".rx"), rx.extract_tree(model, X, **START)
+    expect_tree(explorer, tree)
+
+    def exported(name):
+        with page.expect_download() as download:
+            explorer.get_by_role("button", name=name).click()
+        return download.value.path().read_text(encoding="utf-8")
+
+    explorer.get_by_role("button", name="More").click()
+    explorer.get_by_role("button", name="Export").click()
+    assert exported("SQL") == tree.to_sql()
+    assert exported("Standalone page") == tree.to_html()
+    explorer.get_by_label("Put the test rows in the page").check()
+    assert exported("Standalone page") == tree.to_html(X_TEST, model=model)
+    assert violations(explorer) == []
+
+    light = picture(explorer)
+    page.evaluate(
+        "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
+    )
+    expect(explorer).to_have_css("background-color", "rgb(33, 33, 33)")
+    page.wait_for_function(
+        "light => document.querySelector('.rx canvas').toDataURL() !== light", arg=light
+    )
+    assert violations(explorer) == []
+
+    command("docmanager:save")
+    (saved,) = lab.folder.glob("test_exports*.ipynb")
+    (output,) = json.loads(saved.read_text(encoding="utf-8"))["cells"][0]["outputs"]
+    assert "".join(output["data"]["image/svg+xml"]) == tree.to_svg()
+
+    page.locator(".jp-InputPrompt").last.click()
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Python 3 (ipykernel) | Busy")).to_be_visible()
+    hover(explorer, 1)
+    count = len(reaching(tree, X_TEST, 1))
+    expect(explorer.locator(".rx-lit-count")).to_have_text(f"{count} of 40 test rows")
+    command("kernelmenu:interrupt")

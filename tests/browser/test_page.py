@@ -1,12 +1,17 @@
 """The explorer's behaviour, on the standalone page."""
 
+import itertools
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import nbrulex as rx
-from tests.browser.reading import card, expand_all, hover, lit_rows, picture, reaching
+from nbrulex.logic.condition import Condition, MofN
+from nbrulex.logic.tree import Node, Tree
+from tests.browser.axe import violations
+from tests.browser.reading import as_shown, card, expand_all, hover, lit_rows, picture, reaching
 from tests.browser.subject import X_TEST, X, model
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
@@ -54,7 +59,7 @@ def test_hover_lights_the_rows_of_every_node_in_table_and_map(explorer, tree):
 def test_a_condition_lights_the_rows_that_meet_it(explorer, tree):
     table = tree.schema.read(X_TEST, tree.tree.features)
     number, node = next((i, n) for i, n in enumerate(tree.tree.nodes) if n.test and n.test.n > 1)
-    for i, condition in enumerate(node.test.conditions):
+    for i, condition in enumerate(as_shown(node.test, X)):
         card(explorer, number).locator(".rx-condition").nth(i).hover()
         held = condition.holds(table)
         assert lit_rows(explorer) == [row for row in reaching(tree, X_TEST, number) if held[row]]
@@ -66,7 +71,7 @@ def test_a_row_lights_its_path_and_ticks_its_conditions(explorer, tree):
     lit = explorer.locator('[role="treeitem"][data-lit="true"]')
     assert lit.evaluate_all("cards => cards.map(card => Number(card.dataset.node))") == path
     table = tree.schema.read(X_TEST, tree.tree.features)
-    ticks = ["✓" if c.holds(table)[3] else "✕" for c in tree.tree.nodes[0].test.conditions]
+    ticks = ["✓" if c.holds(table)[3] else "✕" for c in as_shown(tree.tree.nodes[0].test, X)]
     expect(card(explorer, 0).locator(".rx-condition i")).to_have_text(ticks)
 
 
@@ -144,6 +149,64 @@ def test_a_leaf_that_no_row_reaches_shows_a_dash(show, tree):
     explorer = show(tree.to_html(X_TEST[:1], model=model))
     explorer.get_by_role("button", name="Rules").click()
     expect(explorer.get_by_role("cell", name="–", exact=True)).to_have_count(tree.n_tests)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_serious_violation(explorer, page, scheme):
+    page.emulate_media(color_scheme=scheme)
+    card(explorer, 1).click()
+    assert violations(explorer) == []
+    explorer.get_by_role("button", name="Rules").click()
+    explorer.get_by_role("button", name="Export").click()
+    explorer.locator(".rx-rule td").first.hover()
+    assert violations(explorer) == []
+
+
+def built(tree, tests):
+    """A chain of tests on age, of these lengths, each of which splits off a leaf."""
+    nodes, ages = [], itertools.count(20)
+    for i, length in enumerate(tests):
+        conditions = tuple(Condition("age", "<=", next(ages)) for _ in range(length))
+        nodes.append(Node(MofN(1, conditions), (2 * i + 1, 2 * i + 2), 0, (9, 9)))
+        nodes.append(Node(None, (), i % 2, (1, 1)))
+    return replace(tree, tree=Tree((*nodes, Node(None, (), 0, (1, 1))), tree.tree.labels))
+
+
+@pytest.mark.parametrize("tests", [[36], [20, 15], [1] * 6])
+def test_long_tests_and_chains_open_whole_and_readable(show, tree, tests):
+    explorer = show(built(tree, tests).to_html(X_TEST))
+    expect(explorer.locator(".rx-condition")).to_have_count(sum(tests))
+    for shown in explorer.get_by_role("treeitem").all():
+        expect(shown).to_be_in_viewport(ratio=0.99)
+    assert explorer.locator(".rx-condition").first.bounding_box()["height"] >= 13
+
+
+def test_folding_a_chain_keeps_the_focus(show, page, tree):
+    explorer = show(built(tree, [1] * 6).to_html())
+    card(explorer, 2).press("ArrowLeft")
+    expect(card(explorer, 2)).to_contain_text("5 more tests")
+    page.keyboard.press("ArrowRight")
+    expect(explorer.get_by_role("treeitem")).to_have_count(13)
+    expect(card(explorer, 2)).to_be_focused()
+
+
+def test_scrolling_reaches_every_rule(show, page, tree):
+    show(built(tree, [1] * 80).to_html()).get_by_role("button", name="Rules").click()
+    page.wait_for_function("""() => {
+      const rules = document.querySelectorAll(".rx-rule");
+      rules[rules.length - 1]?.scrollIntoView();
+      return rules.length === 81;
+    }""")
+    expect(page.locator(".rx-heading")).to_have_count(2)
+
+
+def test_many_rows_are_sampled_on_the_map_and_counted_exactly(show, tree):
+    rows = X.sample(4000, replace=True, random_state=0)
+    explorer = show(tree.to_html(rows))
+    expect(explorer).to_contain_text("A sample of 3,000 is drawn")
+    hover(explorer, 1)
+    count = len(reaching(tree, rows, 1))
+    expect(explorer.locator(".rx-lit-count")).to_have_text(f"{count:,} of 4,000 test rows")
 
 
 def test_a_page_without_rows_shows_training_counts_and_exports_its_picture(show, page, tree):

@@ -22,7 +22,7 @@ X = pd.DataFrame({"age": [70, 20, 65]})
 
 
 def drawn(rows):
-    return Drawing(TREE, SCHEMA, 0, rows).state(0, [])
+    return Drawing(TREE, SCHEMA, 0, rows).state([])
 
 
 def test_without_rows_the_figures_say_that_they_come_from_training():
@@ -50,7 +50,7 @@ def test_buffers_hold_leaves_and_a_bitmap_for_each_condition():
     leaves, answers, truth, bitmaps = drawing.buffers()
     assert np.frombuffer(leaves, "<i4").tolist() == [1, 2, 1]
     assert answers == truth == b""
-    texts = [condition["text"] for condition in drawing.state(0, [])["conditions"]]
+    texts = [condition["text"] for condition in drawing.state([])["conditions"]]
     assert dict(zip(texts, bitmaps, strict=True)) == {"age > 60": 0b101, "age ≤ 60": 0b010}
 
 

@@ -6,6 +6,7 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 import pytest
+import traitlets
 
 import nbrulex as rx
 from nbrulex.notebook.explorer import explore, view
@@ -123,6 +124,20 @@ def test_selected_rows_are_the_users_own_and_outlive_a_new_extraction():
     pd.testing.assert_frame_equal(explorer.selected_rows, expected)
     explorer.size_limit = 1
     pd.testing.assert_frame_equal(explorer.selected_rows, expected)
+
+
+def test_selected_rows_can_be_observed_but_not_set():
+    explorer, seen = opened(method="paper"), []
+    explorer.observe(lambda change: seen.append(len(change.new)), "selected_rows")
+    explorer._pinned = explorer._drawing["nodes"][1]["key"]
+    size = len(explorer.selected_rows)
+    explorer.size_limit = 1  # The node stays, with the same rows.
+    assert len(explorer.selected_rows) == size > 0
+    explorer.size_limit = 0
+    assert len(explorer.selected_rows) == 0
+    assert seen == [size, 0]
+    with pytest.raises(traitlets.TraitError, match="read-only"):
+        explorer.selected_rows = X_TEST
 
 
 def test_selected_rows_keep_their_kind_of_frame():

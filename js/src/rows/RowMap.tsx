@@ -52,6 +52,12 @@ export function RowMap({ host, linked, rows, lit, brush }: Props) {
   };
   useLayoutEffect(repaint, [plot, rows, lit]);
   useLayoutEffect(clear, [plot]);
+  // Lab hides the page while it swaps themes, so no transition runs. It names the theme on the body.
+  useLayoutEffect(() => {
+    const observer = new MutationObserver(repaint);
+    observer.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
+    return () => observer.disconnect();
+  });
 
   const move = (event: PointerEvent) => {
     if (!plot) return;

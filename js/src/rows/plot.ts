@@ -3,6 +3,7 @@ import { colourOf, shapeOf } from "../classes";
 import { disagrees, type Mask, type Rows } from "../scene";
 import type { Size } from "../size";
 import type { Tick } from "../wire";
+import { blend, type Sprite, spriteOf } from "./sprites";
 
 /** Past this many rows the map draws a sample. Counts and brushes still use every row. */
 export const MOST_POINTS = 3000;
@@ -77,36 +78,36 @@ function paintTicks(pen: CanvasRenderingContext2D, { ticks, width, height }: Plo
 }
 
 export function paint(canvas: HTMLCanvasElement, plot: Plot, rows: Rows, lit: Mask | null) {
-  const pen = canvas.getContext("2d");
-  if (!pen) return;
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
+  if (!pen || plot.width < 1 || plot.height < 1) return;
   const ratio = devicePixelRatio;
-  const { color: ink, fontFamily } = getComputedStyle(canvas);
+  const { color: ink, backgroundColor: paper, fontFamily } = getComputedStyle(canvas);
   canvas.width = plot.width * ratio;
   canvas.height = plot.height * ratio;
   pen.scale(ratio, ratio);
   pen.font = `10px ${fontFamily}`;
+  pen.fillStyle = paper;
+  pen.fillRect(0, 0, plot.width, plot.height);
   pen.fillStyle = ink;
-  pen.strokeStyle = ink;
-  pen.lineWidth = 1.6;
   paintTicks(pen, plot);
 
-  const paths: Record<string, Path2D> = {};
-  const radius = plot.drawn.length > 600 ? 0.5 : 0.8;
-  const mark = (row: number, shape: string, size: number) => {
+  const scale = (plot.drawn.length > 600 ? 0.5 : 0.8) * ratio;
+  const image = pen.getImageData(0, 0, canvas.width, canvas.height);
+  const stamp = (sprite: Sprite, row: number) => {
     const [x, y] = plot.at(row);
-    pen.setTransform(size * ratio, 0, 0, size * ratio, x * ratio, y * ratio);
-    paths[shape] ??= new Path2D(shape);
-    return paths[shape];
+    blend(image, sprite, Math.round(x * ratio), Math.round(y * ratio));
   };
-  const isLit = (row: number) => !lit || lit[row] === 1;
+  const faint = spriteOf(shapeOf(0), "fill", ink, 0.6 * scale, 0.16);
+  const cross = spriteOf(CROSS, "stroke", ink, scale, 0.88);
+  const marks: Sprite[] = [];
   const classes = rows.answers.length > 0 ? rows.answers : rows.predicted;
-  pen.globalAlpha = 0.16;
-  for (const row of plot.drawn) if (!isLit(row)) pen.fill(mark(row, shapeOf(0), radius * 0.6));
-  pen.globalAlpha = 0.88;
-  for (const row of plot.drawn.filter(isLit)) {
-    pen.fillStyle = colourOf(classes[row] ?? 0);
-    pen.fill(mark(row, shapeOf(classes[row] ?? 0), radius));
+  const bright = plot.drawn.filter((row) => !lit || lit[row]);
+  for (const row of plot.drawn) if (lit && !lit[row]) stamp(faint, row);
+  for (const row of bright) {
+    const label = classes[row] ?? 0;
+    marks[label] ??= spriteOf(shapeOf(label), "fill", colourOf(label), scale, 0.88);
+    stamp(marks[label], row);
   }
-  for (const row of plot.drawn)
-    if (isLit(row) && disagrees(rows, row)) pen.stroke(mark(row, CROSS, radius));
+  for (const row of bright) if (disagrees(rows, row)) stamp(cross, row);
+  pen.putImageData(image, 0, 0);
 }

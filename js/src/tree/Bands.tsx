@@ -1,12 +1,14 @@
 import { colourOf } from "../classes";
+import { Kept } from "../Kept";
 import { clamp, sum } from "../numbers";
 import { endOfPath, isOnPath, type Linked, nodeAt } from "../scene";
 
-/** Where a card is: its two sides and its middle height. */
+/** Where a card is. */
 export interface Place {
   left: number;
   right: number;
-  y: number;
+  top: number;
+  bottom: number;
 }
 
 /** The width of a band that carries every row. */
@@ -22,6 +24,13 @@ function ribbon(x0: number, y0: number, x1: number, y1: number, width: number) {
     `V${y1 + b}C${turn(b)} ${y1 + b} ${turn(b)} ${y0 + b} ${x0} ${y0 + b}z`;
 }
 
+/** The same for a band that runs straight down, from one test of a chain to the next. */
+function shaft(x: number, y0: number, y1: number) {
+  return (a: number, b: number) => `M${x + a} ${y0}V${y1}H${x + b}V${y0}z`;
+}
+
+const middle = ({ top, bottom }: Place) => (top + bottom) / 2;
+
 /** The edges: as wide as their rows, and striped by the model's answers. */
 export function Bands({ linked, places }: { linked: Linked; places: Map<number, Place> }) {
   const { drawing } = linked;
@@ -29,26 +38,31 @@ export function Bands({ linked, places }: { linked: Linked; places: Map<number, 
   const tracing = (endOfPath(linked) ?? 0) > 0;
   const bands = drawing.nodes.flatMap((parent, i) => {
     const from = places.get(i);
-    let leaving = (-sum(parent.counts) * perRow) / 2;
+    if (!from) return [];
+    const isBelow = (child: number) => places.get(child)?.left === from.left;
+    const widthOf = (child: number) => sum(nodeAt(drawing, child).counts) * perRow;
+    let leaving = middle(from) - sum(parent.children.filter((c) => !isBelow(c)).map(widthOf)) / 2;
     return parent.children.map((child) => {
       const to = places.get(child);
-      if (!from || !to) return null;
+      if (!to) return null;
       const { counts, key } = nodeAt(drawing, child);
-      const width = sum(counts) * perRow;
-      const stripe = ribbon(from.right, from.y + leaving, to.left, to.y - width / 2, width);
-      leaving += width;
-      let depth = 0;
-      const stripes = counts.map((n, label) => {
-        const d = stripe(depth, depth + n * perRow);
-        depth += n * perRow;
-        return n > 0 && <path key={label} d={d} fill={colourOf(label)} />;
-      });
-      return (
-        <g key={key} class="rx-band" data-lit={tracing ? isOnPath(linked, child) : undefined}>
+      const width = widthOf(child);
+      const stripe = isBelow(child)
+        ? shaft(from.left + 30 - width / 2, from.bottom, to.top)
+        : ribbon(from.right, leaving, to.left, middle(to) - width / 2, width);
+      if (!isBelow(child)) leaving += width;
+      const lit = tracing ? isOnPath(linked, child) : undefined;
+      const draw = () => (
+        <g class="rx-band" data-lit={lit}>
           {width < 1 && <path class="rx-thread" d={stripe(width / 2, width / 2)} />}
-          {stripes}
+          {counts.map((n, label) => {
+            const depth = sum(counts.slice(0, label)) * perRow;
+            const d = stripe(depth, depth + n * perRow);
+            return n > 0 && <path key={label} d={d} fill={colourOf(label)} />;
+          })}
         </g>
       );
+      return <Kept key={key} inputs={[drawing, places, lit]} draw={draw} />;
     });
   });
   return (

@@ -2,12 +2,15 @@ import { Conditions } from "../Conditions";
 import { ClassBar, ClassName, colourOf } from "../classes";
 import { counted, sum, whole } from "../numbers";
 import { isOnPath, type Linked, nodeAt, pointing } from "../scene";
+import { linesOf } from "./folding";
 
 interface Props {
   linked: Linked;
   index: number;
   level: number;
   open: boolean;
+  /** Whether its parent is above it, as in a chain, and not to its left. */
+  below: boolean;
   /** Whether Tab stops here: it does at one card of the tree. */
   current: boolean;
   /** How many brushed rows come here, if there is a brush. */
@@ -16,7 +19,8 @@ interface Props {
   onKeyDown(event: KeyboardEvent): void;
 }
 
-export function Card({ linked, index, level, open, current, brushed, toggle, onKeyDown }: Props) {
+export function Card(props: Props) {
+  const { linked, index, level, open, below, current, brushed, toggle, onKeyDown } = props;
   const { drawing } = linked;
   const node = nodeAt(drawing, index);
   const total = sum(node.counts);
@@ -37,7 +41,10 @@ export function Card({ linked, index, level, open, current, brushed, toggle, onK
       data-node={index}
       data-lit={lit}
       data-faded={brushed === 0}
-      style={node.test ? undefined : { "--rx-leaf": colourOf(node.label) }}
+      data-below={below}
+      style={
+        node.test ? { "--rx-lines": linesOf(node.test) } : { "--rx-leaf": colourOf(node.label) }
+      }
       onClick={() => linked.pin(index)}
       onKeyDown={onKeyDown}
       {...pointing(linked, { node: index })}

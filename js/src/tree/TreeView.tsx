@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Host, useTrait } from "../host";
-import { type Linked, nodeAt } from "../scene";
+import { Kept } from "../Kept";
+import { isOnPath, type Linked, nodeAt } from "../scene";
 import { useSize } from "../size";
 import { Bands, type Place } from "./Bands";
 import { Card } from "./Card";
 import { useCamera } from "./camera";
-import { openAtFirst, visibleNodes } from "./folding";
+import { chainsOf, opening, TALLEST, visibleNodes } from "./folding";
 
 interface Props {
   host: Host;
@@ -19,7 +20,12 @@ function measure(content: HTMLElement | null): Map<number, Place> {
   return new Map(
     [...cards].map(({ dataset, offsetLeft, offsetTop, offsetWidth, offsetHeight }) => [
       Number(dataset.node),
-      { left: offsetLeft, right: offsetLeft + offsetWidth, y: offsetTop + offsetHeight / 2 },
+      {
+        left: offsetLeft,
+        right: offsetLeft + offsetWidth,
+        top: offsetTop,
+        bottom: offsetTop + offsetHeight,
+      },
     ]),
   );
 }
@@ -31,11 +37,24 @@ export function TreeView({ host, linked, flow }: Props) {
   const content = useRef<HTMLDivElement>(null);
   const room = useSize(viewport);
   const extent = useSize(content);
-  const camera = useCamera(room, extent);
   const collapsed = useTrait(host, "_collapsed");
-  const atFirst = useMemo(() => openAtFirst(drawing, room), [drawing, room]);
+  const chains = useMemo(() => chainsOf(drawing), [drawing]);
+  const atFirst = useMemo(() => opening(drawing, chains, room.width), [chains, room.width]);
   const [places, setPlaces] = useState(new Map<number, Place>());
+  const camera = useCamera(room, extent, places.get(0));
   const [current, setCurrent] = useState(0);
+  // It never shrinks again, so that folding or a new tree does not move the page under the pointer.
+  const tallest = useRef(0);
+  if (room.width > 0 && extent.width > 0) {
+    const needed = extent.height * Math.min(1, room.width / extent.width) + 28;
+    tallest.current = Math.min(TALLEST, Math.max(tallest.current, Math.ceil(needed)));
+  }
+  const refocus = useRef<number | null>(null);
+  // Folding a chain's test makes its card anew, which would drop the keyboard's focus.
+  useLayoutEffect(() => {
+    focus(refocus.current);
+    refocus.current = null;
+  }, [collapsed]);
   useLayoutEffect(
     () => setPlaces(measure(content.current)),
     [drawing, collapsed, atFirst, extent, flow],
@@ -50,8 +69,10 @@ export function TreeView({ host, linked, flow }: Props) {
   const toggle = (i: number) =>
     host.set("_collapsed", { ...collapsed, [nodeAt(drawing, i).key]: isOpen(i) });
   const folded = visible.length < drawing.nodes.length;
-  const expandAll = () =>
+  const expandAll = () => {
     host.set("_collapsed", Object.fromEntries(drawing.nodes.map(({ key }) => [key, false])));
+    camera.fit();
+  };
 
   const focus = (i: number | null | undefined) => {
     const card = content.current?.querySelector<HTMLElement>(`[data-node="${i}"]`);
@@ -68,11 +89,15 @@ export function TreeView({ host, linked, flow }: Props) {
   };
   const press = (event: KeyboardEvent, i: number) => {
     const { test, parent } = nodeAt(drawing, i);
+    const fold = () => {
+      refocus.current = i;
+      toggle(i);
+    };
     const actions: Record<string, () => unknown> = {
       ArrowDown: () => focus(visible[visible.indexOf(i) + 1]),
       ArrowUp: () => focus(visible[visible.indexOf(i) - 1]),
-      ArrowRight: () => (isOpen(i) ? focus(i + 1) : test && toggle(i)),
-      ArrowLeft: () => (isOpen(i) ? toggle(i) : focus(parent)),
+      ArrowRight: () => (isOpen(i) ? focus(i + 1) : test && fold()),
+      ArrowLeft: () => (isOpen(i) ? fold() : focus(parent)),
       Home: () => focus(0),
       End: () => focus(visible.at(-1)),
       Enter: () => linked.pin(i),
@@ -80,33 +105,80 @@ export function TreeView({ host, linked, flow }: Props) {
     };
     if (!actions[event.key]) return;
     event.preventDefault();
-
     actions[event.key]?.();
   };
 
-  const subtree = (i: number, level: number): JSX.Element => (
-    <div key={nodeAt(drawing, i).key} class="rx-subtree">
-      <Card
-        linked={linked}
-        index={i}
-        level={level}
-        open={isOpen(i)}
-        current={i === tabStop}
-        brushed={flow?.[i]}
-        toggle={() => toggle(i)}
-        onKeyDown={(event) => press(event, i)}
-      />
-      {isOpen(i) && (
-        <div class="rx-children">
-          {nodeAt(drawing, i).children.map((child) => subtree(child, level + 1))}
-        </div>
+  const card = (i: number, level: number) => (
+    <Kept
+      inputs={[
+        i,
+        drawing,
+        linked.rows,
+        linked.pinned,
+        collapsed,
+        atFirst,
+        flow,
+        i === tabStop,
+        camera.transform,
+        isOnPath(linked, i) && linked.target,
+      ]}
+      draw={() => (
+        <Card
+          linked={linked}
+          index={i}
+          level={level}
+          open={isOpen(i)}
+          below={isBelow(i)}
+          current={i === tabStop}
+          brushed={flow?.[i]}
+          toggle={() => toggle(i)}
+          onKeyDown={(event) => press(event, i)}
+        />
       )}
-    </div>
+    />
   );
+  const isBelow = (i: number) => {
+    const { test, parent } = nodeAt(drawing, i);
+    return test !== null && chains.has(parent ?? -1);
+  };
+  /** A chain's cells, in preorder: its tests in one column, their leaves in the other. */
+  const links = (i: number, level: number): JSX.Element[] => {
+    const cell = (node: number, kind: string, row: number, inner: JSX.Element) => (
+      <div key={nodeAt(drawing, node).key} class={kind} style={{ gridRow: `${row}` }}>
+        {inner}
+      </div>
+    );
+    const under = nodeAt(drawing, i).children.flatMap((child) => {
+      if (!isBelow(child)) return cell(child, "rx-aside", level, card(child, level + 1));
+      if (chains.has(child) && isOpen(child)) return links(child, level + 1);
+      return cell(child, "rx-rest", level + 1, subtree(child, level + 1));
+    });
+    return [cell(i, "rx-link-cell", level, card(i, level)), ...under];
+  };
+  const subtree = (i: number, level: number): JSX.Element =>
+    chains.has(i) && isOpen(i) ? (
+      <div key={nodeAt(drawing, i).key} class="rx-chain">
+        {links(i, level)}
+      </div>
+    ) : (
+      <div key={nodeAt(drawing, i).key} class="rx-subtree">
+        {card(i, level)}
+        {isOpen(i) && (
+          <div class="rx-children">
+            {nodeAt(drawing, i).children.map((child) => subtree(child, level + 1))}
+          </div>
+        )}
+      </div>
+    );
 
   return (
     <div class="rx-tree">
-      <div class="rx-viewport" ref={viewport} {...camera.handlers}>
+      <div
+        class="rx-viewport"
+        ref={viewport}
+        style={{ minHeight: `${tallest.current}px` }}
+        {...camera.handlers}
+      >
         <div class="rx-content" ref={content} style={{ transform: camera.transform }}>
           <Bands linked={linked} places={places} />
           <div role="tree" aria-label="Extracted tree">

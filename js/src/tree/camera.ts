@@ -1,6 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import { clamp } from "../numbers";
 import type { Size } from "../size";
+import type { Place } from "./Bands";
+import { READABLE } from "./folding";
 
 interface Camera {
   x: number;
@@ -10,21 +12,30 @@ interface Camera {
 
 const MARGIN = 14;
 
-function fitted(room: Size, content: Size): Camera {
+/** Centres the content. What does not fit at the `least` scale is shown from its root. */
+function fitted(room: Size, content: Size, least: number, root?: Place): Camera {
   const fit = (side: keyof Size) => (room[side] - 2 * MARGIN) / Math.max(1, content[side]);
-  const scale = clamp(Math.min(fit("width"), fit("height")), 0.02, 1);
+  const scale = clamp(Math.min(fit("width"), fit("height")), least, 1);
+  const spare = room.height - content.height * scale;
+  const atRoot = root ? (room.height - (root.top + root.bottom) * scale) / 2 : 0;
   return {
-    x: Math.round((room.width - content.width * scale) / 2),
-    y: Math.round((room.height - content.height * scale) / 2),
+    x: Math.round(Math.max(MARGIN, (room.width - content.width * scale) / 2)),
+    y: Math.round(spare >= 0 ? spare / 2 : clamp(atRoot, spare - MARGIN, MARGIN)),
     scale,
   };
 }
 
-/** Pan and zoom. The content stays fitted until the user moves it. */
-export function useCamera(room: Size, content: Size) {
+/** Pan and zoom. The content stays fitted until the user moves it, and readable until they fit it. */
+export function useCamera(room: Size, content: Size, root?: Place) {
   const [moved, setMoved] = useState<Camera | null>(null);
+  const [whole, setWhole] = useState(false);
   const drag = useRef<{ x: number; y: number } | null>(null);
-  const camera = moved ?? fitted(room, content);
+  // A little under READABLE, since folding goes by an estimate.
+  const camera = moved ?? fitted(room, content, whole ? 0.02 : READABLE - 0.1, root);
+  const fit = () => {
+    setMoved(null);
+    setWhole(true);
+  };
 
   const zoom = (factor: number, x = room.width / 2, y = room.height / 2) => {
     const scale = clamp(camera.scale * factor, 0.02, 2.5);
@@ -37,7 +48,7 @@ export function useCamera(room: Size, content: Size) {
     const x = (card.offsetLeft + card.offsetWidth / 2) * camera.scale;
     const y = (card.offsetTop + card.offsetHeight / 2) * camera.scale;
     const off = (at: number, side: number) => at < 3 * MARGIN || at > side - 3 * MARGIN;
-    if (moved && (off(x + camera.x, room.width) || off(y + camera.y, room.height))) {
+    if (off(x + camera.x, room.width) || off(y + camera.y, room.height)) {
       setMoved({ ...camera, x: room.width / 2 - x, y: room.height / 2 - y });
     }
   };
@@ -68,5 +79,5 @@ export function useCamera(room: Size, content: Size) {
     },
   };
   const transform = `translate(${camera.x}px, ${camera.y}px) scale(${camera.scale})`;
-  return { transform, handlers, zoom, reveal, fit: () => setMoved(null) };
+  return { transform, handlers, zoom, reveal, fit };
 }

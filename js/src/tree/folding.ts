@@ -1,27 +1,70 @@
+/** How a tree is arranged, and how much of it is open at first. */
 import { sum } from "../numbers";
 import { nodeAt } from "../scene";
 import type { Size } from "../size";
-import type { Drawing } from "../wire";
+import type { Drawing, Group } from "../wire";
 
 /** Below this scale the text is too small to read, so a tree opens folded instead. */
-const READABLE = 0.8;
+export const READABLE = 0.8;
+/** The viewport grows with its tree, up to this height. */
+export const TALLEST = 600;
+const MOST_LINES = 18;
+const SHORTEST_CHAIN = 3;
 
-/** Roughly the room that a subtree takes, with the sizes in styles/tree.css. */
-function estimate(drawing: Drawing, open: Set<number>, i: number): Size {
-  const { test, children } = nodeAt(drawing, i);
-  if (!test || !open.has(i)) return { width: 120, height: test ? 76 : 58 };
-  const lengths = test.conditions.map((c) => drawing.conditions[c]?.text.length ?? 0);
-  const lines = sum(lengths.map((length) => Math.ceil(length / 32))) + (test.quantifier ? 1 : 0);
-  const below = children.map((child) => estimate(drawing, open, child));
+/** A long test is set in columns of equal length. */
+export const linesOf = ({ conditions: { length } }: Group) =>
+  Math.ceil(length / Math.ceil(length / MOST_LINES));
+
+/**
+ * The tests whose next test goes below them. A run of tests that each split off one leaf reads
+ * as a list; left to right it would be a thin line, far wider than the page.
+ */
+export function chainsOf({ nodes }: Drawing): Set<number> {
+  const next = (i: number) => {
+    const children = nodes[i]?.children ?? [];
+    const tests = children.filter((child) => nodes[child]?.test);
+    return children.length === 2 && tests.length === 1 ? tests[0] : undefined;
+  };
+  const chained = new Set<number>();
+  nodes.forEach((_, first) => {
+    if (chained.has(first)) return;
+    const run = [];
+    for (let i = first, to = next(i); to !== undefined; i = to, to = next(i)) run.push(i);
+    if (run.length + 1 >= SHORTEST_CHAIN) for (const i of run) chained.add(i);
+  });
+  return chained;
+}
+
+/** In Latin letters: East Asian characters take two. */
+const breadth = (text: string) => text.replace(/[\u2e80-\ud7af]/g, "xx").length;
+
+/** Roughly the room that a test's card takes, with the sizes in styles/tree.css. */
+function cardSize(drawing: Drawing, test: Group): Size {
+  const lengths = test.conditions.map((c) => breadth(drawing.conditions[c]?.text ?? ""));
+  const columns = Math.ceil(lengths.length / linesOf(test));
+  const lines = sum(lengths.map((length) => Math.ceil(length / 44))) / columns;
   return {
-    width: 90 + 6 * Math.min(32, Math.max(10, ...lengths)) + Math.max(...below.map((s) => s.width)),
-    height: Math.max(46 + 18 * lines, sum(below.map((s) => s.height))),
+    width: 20 + columns * (16 + 6.2 * Math.min(44, Math.max(10, ...lengths))),
+    height: 30 + 17.4 * (Math.ceil(lines) + (test.quantifier ? 1 : 0)),
   };
 }
 
 /** The tests to show at first: those with most rows, for as long as the tree stays readable. */
-export function openAtFirst(drawing: Drawing, room: Size): Set<number> {
+export function opening(drawing: Drawing, chains: Set<number>, width: number) {
   const open = new Set([0]);
+  const estimate = (i: number): Size => {
+    const { test, children } = nodeAt(drawing, i);
+    if (!test || !open.has(i)) return { width: 104, height: test ? 70 : 58 };
+    const card = cardSize(drawing, test);
+    const next = chains.has(i) ? children.find((child) => nodeAt(drawing, child).test) : undefined;
+    const beside = children.filter((child) => child !== next).map(estimate);
+    const below = next === undefined ? { width: 0, height: 0 } : estimate(next);
+    const height = Math.max(card.height + 12, sum(beside.map((size) => size.height)));
+    return {
+      width: Math.max(below.width, card.width + 58 + Math.max(...beside.map((s) => s.width))),
+      height: height + (next === undefined ? 0 : 16 + below.height),
+    };
+  };
   const bySize = drawing.nodes
     .map((node, i) => ({ node, i }))
     .filter(({ node }) => node.test)
@@ -29,8 +72,8 @@ export function openAtFirst(drawing: Drawing, room: Size): Set<number> {
   for (const { node, i } of bySize) {
     if (node.parent === null || !open.has(node.parent)) continue;
     open.add(i);
-    const { width, height } = estimate(drawing, open, 0);
-    if (width * READABLE > room.width || height * READABLE > room.height) open.delete(i);
+    const size = estimate(0);
+    if (size.width * READABLE > width - 28 || size.height * READABLE > TALLEST - 28) open.delete(i);
   }
   return open;
 }
