@@ -39,7 +39,8 @@ export function Panel({ linked, lit }: { linked: Linked; lit: Mask | null }) {
             (n, label) =>
               n > 0 && (
                 <span key={label}>
-                  <ClassName label={label} classes={drawing.classes} /> <b>{whole(n)}</b>
+                  <ClassName label={label} classes={drawing.classes} />{" "}
+                  <span class="rx-muted">({whole(n)})</span>
                 </span>
               ),
           )}

@@ -43,10 +43,9 @@ const REMEMBERED = 12;
 /** Keeps a drawing and its rows in step: the old pair stays until the new rows have come. */
 export function useScene(host: Host, drawing: Drawing): Scene {
   const known = useRef(new Map<string, Rows>()).current;
-  const scene = useLoaded(async () => {
-    if (!drawing.table) return null;
-    const kept = known.get(drawing.version);
-    if (kept) return { drawing, rows: kept };
+  const shown = useRef<Scene | null>(null);
+  useLoaded(async () => {
+    if (!drawing.table || known.has(drawing.version)) return null;
     const { version, buffers } = await host.ask("rows", {});
     if (version !== drawing.version) return null;
     const part = (i: number) => buffers[i] as ArrayBuffer;
@@ -60,9 +59,11 @@ export function useScene(host: Host, drawing: Drawing): Scene {
     };
     known.set(version, rows);
     for (const old of [...known.keys()].slice(0, -REMEMBERED)) known.delete(old);
-    return { drawing, rows };
+    return rows;
   }, [drawing]);
-  return scene ?? { drawing, rows: null };
+  const rows = known.get(drawing.version);
+  if (rows) shown.current = { drawing, rows };
+  return shown.current ?? { drawing, rows: null };
 }
 
 export function holds(rows: Rows, condition: number, row: number): boolean {

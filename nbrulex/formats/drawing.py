@@ -18,7 +18,7 @@ from nbrulex.formats.text import (
     reason_text,
     value_text,
 )
-from nbrulex.logic.condition import MofN
+from nbrulex.logic.condition import Condition, MofN
 from nbrulex.logic.tree import Tree
 from nbrulex.table.arrays import Array, Ints
 from nbrulex.table.schema import Schema
@@ -124,7 +124,7 @@ class Drawing:
 
     def _group(self, test: MofN) -> Json:
         # In the table's order, so that a long test's conditions on one column stand together.
-        ordered = sorted(test.conditions, key=lambda c: self._places[c.feature])
+        ordered = sorted(test.conditions, key=lambda c: (self._places[c.feature], _cut(c)))
         return {
             "quantifier": quantifier(test),
             "conditions": [self._numbers[c] for c in ordered],
@@ -150,6 +150,10 @@ class Drawing:
         )
         figures.append(("Queries", f"{self._n_queries:,}", ""))
         return figures
+
+
+def _cut(condition: Condition) -> float:
+    return condition.value if isinstance(condition.value, int | float) else 0
 
 
 def _path_keys(tree: Tree) -> list[str]:

@@ -53,8 +53,10 @@ def reaching(explanation, X, node):
 
 
 def as_shown(test, X):
-    """A test's conditions, in the order of the table's columns."""
-    return sorted(test.conditions, key=lambda condition: X.columns.get_loc(condition.feature))
+    """A test's conditions, in the order of the table's columns and then of their cuts."""
+    return sorted(
+        test.conditions, key=lambda c: (X.columns.get_loc(c.feature), c.op != "=" and c.value)
+    )
 
 
 def picture(explorer):

@@ -11,6 +11,7 @@ interface Props {
   open: boolean;
   /** Whether its parent is above it, as in a chain, and not to its left. */
   below: boolean;
+  mostLines: number;
   /** Whether Tab stops here: it does at one card of the tree. */
   current: boolean;
   /** How many brushed rows come here, if there is a brush. */
@@ -43,7 +44,9 @@ export function Card(props: Props) {
       data-faded={brushed === 0}
       data-below={below}
       style={
-        node.test ? { "--rx-lines": linesOf(node.test) } : { "--rx-leaf": colourOf(node.label) }
+        node.test
+          ? { "--rx-lines": linesOf(node.test, props.mostLines) }
+          : { "--rx-leaf": colourOf(node.label) }
       }
       onClick={() => linked.pin(index)}
       onKeyDown={onKeyDown}

@@ -62,7 +62,7 @@ export function TreeView({ host, linked, flow }: Props) {
 
   const isOpen = (i: number) => {
     const { test, key } = nodeAt(drawing, i);
-    return test !== null && !(collapsed[key] ?? !atFirst.has(i));
+    return test !== null && !(collapsed[key] ?? !atFirst.open.has(i));
   };
   const visible = visibleNodes(drawing, isOpen);
   const tabStop = visible.includes(current) ? current : 0;
@@ -129,6 +129,7 @@ export function TreeView({ host, linked, flow }: Props) {
           level={level}
           open={isOpen(i)}
           below={isBelow(i)}
+          mostLines={atFirst.mostLines}
           current={i === tabStop}
           brushed={flow?.[i]}
           toggle={() => toggle(i)}

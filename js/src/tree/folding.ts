@@ -8,12 +8,12 @@ import type { Drawing, Group } from "../wire";
 export const READABLE = 0.8;
 /** The viewport grows with its tree, up to this height. */
 export const TALLEST = 600;
-const MOST_LINES = 18;
+const COLUMN_LENGTHS = [24, 18, 12, 40];
 const SHORTEST_CHAIN = 3;
 
 /** A long test is set in columns of equal length. */
-export const linesOf = ({ conditions: { length } }: Group) =>
-  Math.ceil(length / Math.ceil(length / MOST_LINES));
+export const linesOf = ({ conditions: { length } }: Group, most: number) =>
+  Math.ceil(length / Math.ceil(length / most));
 
 /**
  * The tests whose next test goes below them. A run of tests that each split off one leaf reads
@@ -39,9 +39,9 @@ export function chainsOf({ nodes }: Drawing): Set<number> {
 const breadth = (text: string) => text.replace(/[\u2e80-\ud7af]/g, "xx").length;
 
 /** Roughly the room that a test's card takes, with the sizes in styles/tree.css. */
-function cardSize(drawing: Drawing, test: Group): Size {
+function cardSize(drawing: Drawing, test: Group, mostLines: number): Size {
   const lengths = test.conditions.map((c) => breadth(drawing.conditions[c]?.text ?? ""));
-  const columns = Math.ceil(lengths.length / linesOf(test));
+  const columns = Math.ceil(lengths.length / linesOf(test, mostLines));
   const lines = sum(lengths.map((length) => Math.ceil(length / 44))) / columns;
   return {
     width: 20 + columns * (16 + 6.2 * Math.min(44, Math.max(10, ...lengths))),
@@ -50,12 +50,12 @@ function cardSize(drawing: Drawing, test: Group): Size {
 }
 
 /** The tests to show at first: those with most rows, for as long as the tree stays readable. */
-export function opening(drawing: Drawing, chains: Set<number>, width: number) {
+function unfold(drawing: Drawing, chains: Set<number>, width: number, mostLines: number) {
   const open = new Set([0]);
   const estimate = (i: number): Size => {
     const { test, children } = nodeAt(drawing, i);
     if (!test || !open.has(i)) return { width: 104, height: test ? 70 : 58 };
-    const card = cardSize(drawing, test);
+    const card = cardSize(drawing, test, mostLines);
     const next = chains.has(i) ? children.find((child) => nodeAt(drawing, child).test) : undefined;
     const beside = children.filter((child) => child !== next).map(estimate);
     const below = next === undefined ? { width: 0, height: 0 } : estimate(next);
@@ -65,6 +65,10 @@ export function opening(drawing: Drawing, chains: Set<number>, width: number) {
       height: height + (next === undefined ? 0 : 16 + below.height),
     };
   };
+  const scale = () => {
+    const size = estimate(0);
+    return Math.min(1, (width - 28) / size.width, (TALLEST - 28) / size.height);
+  };
   const bySize = drawing.nodes
     .map((node, i) => ({ node, i }))
     .filter(({ node }) => node.test)
@@ -72,10 +76,16 @@ export function opening(drawing: Drawing, chains: Set<number>, width: number) {
   for (const { node, i } of bySize) {
     if (node.parent === null || !open.has(node.parent)) continue;
     open.add(i);
-    const size = estimate(0);
-    if (size.width * READABLE > width - 28 || size.height * READABLE > TALLEST - 28) open.delete(i);
+    if (scale() < READABLE) open.delete(i);
   }
-  return open;
+  return { open, mostLines, scale: scale() };
+}
+
+/** The length of column that shows most of the tree, and then shows it largest. */
+export function opening(drawing: Drawing, chains: Set<number>, width: number) {
+  return COLUMN_LENGTHS.map((mostLines) => unfold(drawing, chains, width, mostLines)).reduce(
+    (best, next) => (next.open.size + next.scale > best.open.size + best.scale ? next : best),
+  );
 }
 
 export function visibleNodes(drawing: Drawing, isOpen: (node: number) => boolean): number[] {
