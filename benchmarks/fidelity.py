@@ -12,7 +12,7 @@ from benchmarks.other_models import MODELS, OTHER_DATA, fitted
 from benchmarks.runs import cart_tree, nbrulex_tree, overall, print_table, ratios, shown
 from benchmarks.tasks import TASKS, Fold
 from nbrulex.datasets import make_monks
-from nbrulex.extract import extract_tree
+from nbrulex.extract.trees import extract_tree
 
 DATA = TASKS | OTHER_DATA
 METHODS = {"refined": nbrulex_tree, "CART 15": cart_tree, "CART 36": partial(cart_tree, tests=36)}

@@ -16,7 +16,7 @@ from scipy.stats import gmean
 
 from benchmarks.tasks import Fold, _is_small, cart, disagreement, folds, network
 from nbrulex.datasets.source import Labelled
-from nbrulex.extract import extract_tree
+from nbrulex.extract.trees import extract_tree
 
 SIZE_LIMIT = 15
 SPEED_TASKS = ["voting", "heart", "cancer", "splice", "german"]

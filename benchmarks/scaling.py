@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import runs
 from benchmarks.runs import print_table, shown
 from benchmarks.tasks import TASKS, Fold, disagreement, network
-from nbrulex.extract import TreeExtractor, extract_tree
+from nbrulex.extract.trees import TreeExtractor, extract_tree
 from nbrulex.trees.settings import TreeSettings
 
 TRAINING_ROWS = 5_000

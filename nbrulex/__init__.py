@@ -5,16 +5,35 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nbrulex import charts, datasets
-    from nbrulex.extract import evaluate, extract_tree
+    from nbrulex.extract.fidelity import evaluate
+    from nbrulex.extract.rules import extract_rules
+    from nbrulex.extract.trees import extract_tree
+    from nbrulex.learners import KBANN
     from nbrulex.notebook.explorer import explore, view
+    from nbrulex.theory import Theory, sequence_frame
 
-__all__ = ["charts", "datasets", "evaluate", "explore", "extract_tree", "view"]
+__all__ = [
+    "KBANN",
+    "Theory",
+    "charts",
+    "datasets",
+    "evaluate",
+    "explore",
+    "extract_rules",
+    "extract_tree",
+    "sequence_frame",
+    "view",
+]
 
 # Each name is imported when it is first used, so that `import nbrulex` loads no heavy library.
 _HOMES = {
-    "evaluate": "extract",
+    "KBANN": "learners",
+    "Theory": "theory",
+    "evaluate": "extract.fidelity",
     "explore": "notebook.explorer",
-    "extract_tree": "extract",
+    "extract_rules": "extract.rules",
+    "extract_tree": "extract.trees",
+    "sequence_frame": "theory",
     "view": "notebook.explorer",
 }
 

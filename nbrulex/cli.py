@@ -46,7 +46,8 @@ def _demo() -> str:
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
-    from nbrulex.extract import evaluate, extract_tree
+    from nbrulex.extract.fidelity import evaluate
+    from nbrulex.extract.trees import extract_tree
 
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     y = y.map({0: "malignant", 1: "benign"})

@@ -104,8 +104,8 @@ class Evaluation:
         return "\n".join(lines)
 
 
-def true_labels(y: Any, n_rows: int) -> Array:
-    """`y` as an array with one label for each row."""
+def true_labels(y: Any, n_rows: int, like: Array | None = None) -> Array:
+    """`y` as an array with one label for each row, of the same kind as the answers `like`."""
     labels = np.asarray(y)
     if labels.shape not in ((n_rows,), (n_rows, 1)):
         raise ValueError(
@@ -113,7 +113,13 @@ def true_labels(y: Any, n_rows: int) -> Array:
         )
     if pd.isna(labels).any():
         raise ValueError("y has missing labels. Drop those rows from X and y.")
-    return labels.ravel()
+    labels = labels.ravel()
+    if like is not None and isinstance(labels[0], str) != isinstance(like[0], str):
+        raise ValueError(
+            f"y holds labels such as {plain(labels[0])!r}, but the model answers "
+            f"{plain(like[0])!r}. Encode y as it was when the model was trained."
+        )
+    return labels
 
 
 def score(predicted: Array, answers: Array, truth: Any = None) -> Evaluation:
@@ -127,12 +133,7 @@ def score(predicted: Array, answers: Array, truth: Any = None) -> Evaluation:
     by_class = {plain(label): _share(agrees[codes == code]) for code, label in enumerate(classes)}
     if truth is None:
         return Evaluation(_share(agrees), by_class)
-    truth = true_labels(truth, len(answers))
-    if isinstance(truth[0], str) != isinstance(answers[0], str):
-        raise ValueError(
-            f"y holds labels such as {plain(truth[0])!r}, but the model answers "
-            f"{plain(answers[0])!r}. Encode y as it was when the model was trained."
-        )
+    truth = true_labels(truth, len(answers), like=answers)
     return Evaluation(
         _share(agrees), by_class, _share(predicted == truth), _share(answers == truth)
     )

@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import nbrulex as rx
-from nbrulex.extract import TreeExtractor
+from nbrulex.extract.trees import TreeExtractor
 from nbrulex.trees.settings import METHODS, TreeSettings
 
 pytestmark = pytest.mark.parametrize("method", METHODS)

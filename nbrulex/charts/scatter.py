@@ -12,7 +12,8 @@ import pandas as pd
 from nbrulex.charts.look import heading, inline, scale_of
 from nbrulex.explanation import TreeExplanation
 from nbrulex.formats.svg import INK, PALETTE
-from nbrulex.formats.text import leaf_rule, name_text, plural, rule_text, value_text
+from nbrulex.formats.text import name_text, plural, rule_text, value_text
+from nbrulex.logic.simplify import leaf_rule
 from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import Coded, cells_of, coded
 from nbrulex.table.frames import Frame, as_pandas, check_size, column_names

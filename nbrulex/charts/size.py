@@ -10,7 +10,7 @@ from nbrulex.charts.cart import Cart
 from nbrulex.charts.look import heading, scale_of, whole_axis
 from nbrulex.evaluation import score
 from nbrulex.explanation import TreeExplanation
-from nbrulex.extract import TreeExtractor
+from nbrulex.extract.trees import TreeExtractor
 from nbrulex.formats.svg import PALETTE
 from nbrulex.formats.text import plural
 from nbrulex.progress import watched

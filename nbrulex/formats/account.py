@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from nbrulex.formats.text import condition_text, quantifier, value_text
+from nbrulex.formats.text import condition_text, quantifier, threshold_text, value_text
 from nbrulex.logic.condition import MofN
+from nbrulex.logic.rules import Group, RuleSet
 from nbrulex.logic.tree import Tree
 from nbrulex.table.cells import Table
 from nbrulex.table.schema import Schema
@@ -41,9 +42,33 @@ def tree_account(tree: Tree, schema: Schema, row: Table) -> Account:
     return Account(tree.labels[tree.nodes[leaf].label], steps)
 
 
-def _step(test: MofN, schema: Schema, row: Table) -> Step:
-    conditions = tuple((condition_text(c, schema), bool(c.holds(row)[0])) for c in test.conditions)
-    return Step(quantifier(test), bool(test.holds(row)[0]), conditions)
+def rules_account(rules: RuleSet, schema: Schema, row: Table) -> Account:
+    """The rules that were tried until one fired, and those that they rest on."""
+    place = int(rules.decide(row)[0])
+    tried = [number for number, _ in rules.deciding[: place + 1]]
+    table, fires = rules.derive(row)
+    for head in rules.below([name for number in tried for name in rules.rules[number].uses]):
+        own = [number for number in rules.by_head[head] if not rules.rules[number].definition]
+        tried += [number for number in own if fires[number]][:1] or own
+    steps = tuple(
+        _step(group, schema, table, f"{'and ' * bool(i)}{rules.rules[number].head}: ")
+        for number in dict.fromkeys(tried)
+        for i, group in enumerate(rules.rules[number].body)
+    )
+    return Account(rules.labels[rules.classify(row)[0]], steps)
+
+
+def _step(group: Group, schema: Schema, row: Table, lead: str = "") -> Step:
+    texts = [condition_text(condition, schema) for condition in group.conditions]
+    if isinstance(group, MofN):
+        heading = quantifier(group)
+    else:
+        heading = threshold_text(group)
+        texts = [f"{text} ({weight:+g})" for text, weight in zip(texts, group.weights, strict=True)]
+    held = [bool(condition.holds(row)[0]) for condition in group.conditions]
+    return Step(
+        (lead + heading).strip(), bool(group.holds(row)[0]), tuple(zip(texts, held, strict=True))
+    )
 
 
 def _ticked(text: str, held: bool) -> str:

@@ -11,7 +11,6 @@ from nbrulex.evaluation import Share, score
 from nbrulex.formats.rows import Rows
 from nbrulex.formats.text import (
     condition_text,
-    leaf_rule,
     name_text,
     plural,
     quantifier,
@@ -19,6 +18,7 @@ from nbrulex.formats.text import (
     value_text,
 )
 from nbrulex.logic.condition import Condition, MofN
+from nbrulex.logic.simplify import leaf_rule
 from nbrulex.logic.tree import Tree
 from nbrulex.table.arrays import Array, Ints
 from nbrulex.table.schema import Schema

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from nbrulex.logic.condition import OPPOSITES, Condition, MofN
-from nbrulex.logic.simplify import conjunction
+from nbrulex.logic.condition import OPPOSITES, Condition, Head, MofN
+from nbrulex.logic.rules import Group, Weighted
 from nbrulex.logic.tree import Reason, Tree
 from nbrulex.table.schema import Schema
 
@@ -42,7 +42,12 @@ def plural(count: int, noun: str) -> str:
 
 
 def condition_text(condition: Condition, schema: Schema) -> str:
+    if isinstance(condition.feature, Head):
+        return "not " * condition.negated + condition.feature.name
     name, op = name_text(condition.feature), condition.op
+    if op == "in":
+        values = ", ".join(map(value_text, condition.value))
+        return f"{name} {'not ' * condition.negated}in {{{values}}}"
     if op == "missing":
         return f"{name} is not missing" if condition.negated else f"{name} is missing"
     value = value_text(condition.value)
@@ -69,17 +74,26 @@ def mofn_text(test: MofN, schema: Schema) -> str:
     return conditions if test.n == 1 else f"{quantifier(test)} ({conditions})"
 
 
-def rule_text(groups: Sequence[MofN], schema: Schema) -> str:
-    return " and ".join(mofn_text(group, schema) for group in groups) or "always"
+def group_text(group: Group, schema: Schema) -> str:
+    if isinstance(group, MofN):
+        return mofn_text(group, schema)
+    terms = [
+        f"{value_text(weight)} for each of ({', '.join(condition_text(c, schema) for c in some)})"
+        for weight, some in group.terms()
+    ]
+    return f"{threshold_text(group)}, counting {'; '.join(terms)}"
+
+
+def threshold_text(group: Weighted) -> str:
+    return f"more than {value_text(group.threshold)} points"
+
+
+def rule_text(groups: Sequence[Group], schema: Schema) -> str:
+    return " and ".join(group_text(group, schema) for group in groups) or "always"
 
 
 def reason_text(reason: Reason) -> str:
     return _REASONS[reason]
-
-
-def leaf_rule(tree: Tree, i: int) -> tuple[MofN, ...]:
-    """What holds for just the rows that reach node `i`."""
-    return conjunction(tree.branch_to(step)[1] for step in tree.path(i)[1:])
 
 
 def left_out_text(schema: Schema) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from nbrulex.table.arrays import Bools
 from nbrulex.table.cells import Cells, Coded
 
-Op = Literal["<=", "<", ">", ">=", "=", "missing"]
+Op = Literal["<=", "<", ">", ">=", "=", "in", "missing"]
 
 COMPARISONS = {
     "<=": operator.le,
@@ -30,6 +30,13 @@ class Columns(Protocol):
 
 
 @dataclass(frozen=True)
+class Head:
+    """A rule's head, as a feature that other rules can test."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Condition:
     """Compares one feature with a value.
 
@@ -43,6 +50,11 @@ class Condition:
     negated: bool = False
     order: tuple[Any, ...] = ()
     """The categories from lowest to highest, where an ordered category is compared."""
+
+    @property
+    def size(self) -> int:
+        """What it counts as: a set of k categories is k conditions."""
+        return len(self.value) if self.op == "in" else 1
 
     def negation(self) -> "Condition":
         return replace(self, negated=not self.negated)
@@ -59,7 +71,9 @@ class Condition:
         return ~held if self.negated else held
 
     def categories(self) -> tuple[Any, ...]:
-        """The ordered categories that pass the comparison."""
+        """The members of the set, or the ordered categories that pass the comparison."""
+        if self.op == "in":
+            return tuple(self.value)
         rank, compare = self.order.index(self.value), COMPARISONS[self.op]
         return tuple(value for place, value in enumerate(self.order) if compare(place, rank))
 
@@ -71,13 +85,17 @@ class Condition:
             held = np.append(self._compare(np.fromiter(cells.distinct, object)), False)[cells.codes]
         elif self.op == "missing":
             held = cells != cells
-        elif self.order:
+        elif self.order or self.op == "in":
             held = np.isin(cells, np.fromiter(self.categories(), object))
         elif isinstance(self.value, dt.datetime) and cells.dtype.kind == "M":
             held = COMPARISONS[self.op](cells, np.datetime64(self.value.replace(tzinfo=None)))
         else:
             held = COMPARISONS[self.op](cells, self.value)
         return held
+
+
+def reference(head: str) -> Condition:
+    return Condition(Head(head), "=", True)
 
 
 @dataclass(frozen=True)
@@ -93,6 +111,10 @@ class MofN:
 
     def negation(self) -> "MofN":
         return MofN(self.n - self.m + 1, tuple(c.negation() for c in self.conditions))
+
+    def in_integers(self) -> tuple[int, list[int]]:
+        """As a weighted sum: the least that passes, and the weights."""
+        return self.m, [1] * self.n
 
     def holds(self, table: Columns) -> Bools:
         count = self.conditions[0].holds(table).astype(np.min_scalar_type(self.n))

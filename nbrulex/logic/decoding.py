@@ -5,10 +5,13 @@ from dataclasses import replace
 
 from nbrulex.logic.condition import OPPOSITES, Condition, MofN, Op
 from nbrulex.table.features import Category, Feature, OneHot
+from nbrulex.table.schema import Schema
 
 
 def decode_test(test: MofN, features: Sequence[Feature]) -> MofN:
-    return MofN(test.m, tuple(decode_condition(c, features) for c in test.conditions))
+    """In the table's order, so that a long test's conditions on one column stand together."""
+    ordered = sorted(test.conditions, key=lambda c: (c.feature, c.value or 0, c.op))
+    return MofN(test.m, tuple(decode_condition(c, features) for c in ordered))
 
 
 def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condition:
@@ -31,3 +34,13 @@ def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condi
             op, value = ">=", value + 1
         return Condition(feature.name, op, feature.value(value), negated, feature.order)
     return Condition(feature.name, op, feature.value(value), negated)
+
+
+def plainly(condition: Condition, schema: Schema) -> Condition:
+    """Without a negation, where that means the same on a column that is never missing."""
+    column = schema.by_name.get(condition.feature)
+    if not condition.negated or column is None or column.has_missing:
+        return condition
+    if condition.op in OPPOSITES:
+        return replace(condition, op=OPPOSITES[condition.op], negated=False)
+    return condition

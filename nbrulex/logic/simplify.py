@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from nbrulex.logic.condition import OPPOSITES, Condition, MofN
+from nbrulex.logic.tree import Tree
 
 
 def implies(a: Condition, b: Condition) -> bool:
@@ -11,6 +12,8 @@ def implies(a: Condition, b: Condition) -> bool:
         return False
     if a == b:
         return True
+    if "in" in (a.op, b.op):
+        return False
     if b.op == "missing":
         return b.negated and not a.negated and a.op != "missing"
     if a.op == "missing":
@@ -42,6 +45,11 @@ def conjunction(tests: Iterable[MofN]) -> tuple[MofN, ...]:
             if not any(implies(fact, new) for fact in facts):
                 facts = [fact for fact in facts if not implies(new, fact)] + [new]
     return (MofN(len(facts), tuple(facts)), *groups) if facts else tuple(groups)
+
+
+def leaf_rule(tree: Tree, i: int) -> tuple[MofN, ...]:
+    """What holds for just the rows that reach node `i`."""
+    return conjunction(tree.branch_to(step)[1] for step in tree.path(i)[1:])
 
 
 def _given(facts: list[Condition], test: MofN) -> MofN:

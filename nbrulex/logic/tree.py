@@ -9,6 +9,7 @@ import numpy as np
 
 from nbrulex.logic.condition import Columns, MofN
 from nbrulex.table.arrays import Ints
+from nbrulex.table.cells import Table
 
 Reason = Literal[
     "pure", "size_limit", "max_conditions", "max_queries", "no_test", "no_queries", "constant"
@@ -97,6 +98,6 @@ class Tree:
             at += here * at.dtype.type(node.children[-1] - i)
         return at.astype(np.intp)
 
-    def classify(self, table: Columns, n_rows: int) -> Ints:
+    def classify(self, table: Table) -> Ints:
         """Each row's position in `labels`."""
-        return np.array([node.label for node in self.nodes])[self.apply(table, n_rows)]
+        return np.array([node.label for node in self.nodes])[self.apply(table, table.n_rows)]

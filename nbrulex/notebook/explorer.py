@@ -6,7 +6,7 @@ from typing import Any
 import traitlets
 
 from nbrulex.explanation import TreeExplanation
-from nbrulex.extract import TreeExtractor
+from nbrulex.extract.trees import TreeExtractor
 from nbrulex.formats.rows import Rows
 from nbrulex.notebook.controls import describe_controls, from_control, python_call
 from nbrulex.notebook.job import Job
@@ -191,7 +191,7 @@ def view(
     Examples
     --------
     >>> import pandas as pd
-    >>> from nbrulex.extract import extract_tree
+    >>> from nbrulex.extract.trees import extract_tree
     >>> X = pd.DataFrame({"age": range(18, 90)})
     >>> tree = extract_tree(lambda rows: rows["age"] > 60, X)
     >>> view(tree, X).explanation is tree

@@ -1,9 +1,10 @@
 """Queries that look like the data: a row, with some of its cells taken from rows near it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from nbrulex.search.instances import Instances
 from nbrulex.table.arrays import Array, Floats, Ints
 from nbrulex.table.features import Domain
 
@@ -13,6 +14,8 @@ MIXING = 1.2
 """The share of a query's cells that come from neighbours is uniform up to this, capped at all."""
 JITTER = 0.5
 """A number moves by about this share of its distance to a neighbour's."""
+RARE = 0.02
+"""At least this share of the queries is drawn around each class."""
 COMMON = 0.1
 """A value that this share of rows has, such as a zero, is a fact and not a measurement."""
 
@@ -51,6 +54,40 @@ class Neighbourhood:
                     drawn + step * (JITTER * rng.standard_normal(n, np.float32))
                 )
         return X
+
+
+def around_rows(
+    rows: Instances, domains: Sequence[Domain], rng: np.random.Generator
+) -> Callable[[int, np.random.Generator], Floats]:
+    """A source of queries in which each class has its share of the rows or, if it is rare, more."""
+    anchors = anchors_for(rows.y, rng)
+    around = Neighbourhood(rows.X[:, anchors], domains)
+    shares = np.bincount(rows.y) / len(rows)
+    shares = np.maximum(shares, min(RARE, 0.5 / len(shares)))
+    chances = (shares / np.bincount(rows.y[anchors]))[rows.y[anchors]]
+    return lambda n, rng: around.draw(spread(chances, n, rng), rng)
+
+
+def anchors_for(groups: Ints, rng: np.random.Generator) -> Ints:
+    """A sample in which even the smallest group has its members."""
+    shuffled = rng.permutation(len(groups))
+    early = np.arange(len(groups)) < ANCHORS
+    return shuffled[
+        early | (rank_within(groups[shuffled]) < min(50, ANCHORS // len(np.unique(groups)) + 1))
+    ]
+
+
+def rank_within(groups: Ints) -> Ints:
+    """For each item, how many of its group come before it."""
+    order = np.argsort(groups, kind="stable")
+    ranks = np.empty_like(order)
+    ranks[order] = np.arange(len(groups)) - groups[order].searchsorted(groups[order])
+    return ranks
+
+
+def spread(chances: Floats, n: int, rng: np.random.Generator) -> Ints:
+    """`n` independent choices, in order."""
+    return np.repeat(np.arange(len(chances)), rng.multinomial(n, chances / chances.sum()))
 
 
 def _embed(X: Floats, domains: Sequence[Domain]) -> Array:

@@ -21,3 +21,7 @@ def check_number(
 def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_seed(value: object) -> int:
+    return int(check_number("random_state", value, 0, 2**32 - 1, whole=True))

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbrulex.logic.tree import Tree
 from nbrulex.search.instances import Instances, Questioner, stream
-from nbrulex.search.neighbours import ANCHORS, Neighbourhood
+from nbrulex.search.neighbours import Neighbourhood, anchors_for, around_rows, rank_within, spread
 from nbrulex.search.purity import purity_batches
 from nbrulex.table.arrays import Floats, Ints
 from nbrulex.table.features import Domain
@@ -21,8 +21,6 @@ MOST_CELLS = 30_000_000
 ROW_SHARE = 0.2
 ROW_WEIGHTS = (3.0, 16.0)
 """The training rows together weigh that share of the queries, within these limits for a row."""
-RARE = 0.02
-"""At least this share of the queries is drawn around each class."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +34,7 @@ class Pool:
 
 def first_pool(questioner: Questioner, domains: Sequence[Domain], settings: TreeSettings) -> Pool:
     rows, seed = questioner.rows, settings.random_state
-    rng = stream(seed, 0)
-    anchors = _anchors(rows.y, rng)
-    around = Neighbourhood(rows.X[:, anchors], domains)
-    # Each class gets its share of the rows or, if that is rare, more.
-    shares = np.bincount(rows.y) / len(rows)
-    shares = np.maximum(shares, min(RARE, 0.5 / len(shares)))
-    chances = (shares / np.bincount(rows.y[anchors]))[rows.y[anchors]]
-
+    draw = around_rows(rows, domains, stream(seed, 0))
     unit = min(settings.s_min, max(MOST_CELLS // ((POOL + FRESH) * len(domains)), 100), 10_000)
     sizes = [max(POOL * unit - len(rows), POOL * unit // 4, settings.s_min)]
     sizes += purity_batches(FRESH * unit, settings.effective_epsilon, settings.delta)
@@ -52,10 +43,7 @@ def first_pool(questioner: Questioner, domains: Sequence[Domain], settings: Tree
         sizes = [int(size * spare / sum(sizes)) for size in sizes]
         sizes[0] += int(min(max(settings.s_min - len(rows), 0), questioner.remaining))
 
-    batches = []
-    for number, size in enumerate(sizes, 1):
-        rng = stream(seed, number)
-        batches.append(around.draw(_spread(chances, size, rng), rng))
+    batches = [draw(size, stream(seed, number)) for number, size in enumerate(sizes, 1)]
     instances = Instances.joined([rows, *questioner.ask(batches)])
     row_weight = np.clip(round(ROW_SHARE * sizes[0] / len(rows)), *ROW_WEIGHTS)
     weights = np.repeat([row_weight, 1, 0], [len(rows), sizes[0], sum(sizes[1:])])
@@ -74,7 +62,7 @@ def topped_up(
     X, seen = pool.instances.X, pool.weights > 0
     leaves = tree.apply(X, X.shape[1])
     members = np.flatnonzero(seen & (wanted[leaves] > 0))
-    anchors = members[_anchors(leaves[members], rng)]
+    anchors = members[anchors_for(leaves[members], rng)]
     around, home = Neighbourhood(X[:, anchors], domains), leaves[anchors]
     lacking, batches = wanted.copy(), []
     places: list[Ints] = []
@@ -83,10 +71,10 @@ def topped_up(
             break
         chances = lacking[home] / np.bincount(home)[home]
         drawn = around.draw(
-            rng.permutation(_spread(chances, (2 + attempt) * lacking.sum(), rng)), rng
+            rng.permutation(spread(chances, (2 + attempt) * lacking.sum(), rng)), rng
         )
         reached = tree.apply(drawn, drawn.shape[1])
-        kept = _rank_within(reached) < lacking[reached]
+        kept = rank_within(reached) < lacking[reached]
         kept &= np.cumsum(kept) <= questioner.remaining - (wanted - lacking).sum()
         batches.append(drawn[:, kept])
         places.append(reached[kept])
@@ -102,25 +90,3 @@ def topped_up(
         weights * before[leaves] / np.maximum(after[leaves], 1e-9),
         pool.n_rows,
     )
-
-
-def _anchors(groups: Ints, rng: np.random.Generator) -> Ints:
-    """A sample in which even the smallest group has its members."""
-    shuffled = rng.permutation(len(groups))
-    early = np.arange(len(groups)) < ANCHORS
-    return shuffled[
-        early | (_rank_within(groups[shuffled]) < min(50, ANCHORS // len(np.unique(groups)) + 1))
-    ]
-
-
-def _rank_within(groups: Ints) -> Ints:
-    """For each item, how many of its group come before it."""
-    order = np.argsort(groups, kind="stable")
-    ranks = np.empty_like(order)
-    ranks[order] = np.arange(len(groups)) - groups[order].searchsorted(groups[order])
-    return ranks
-
-
-def _spread(chances: Floats, n: int, rng: np.random.Generator) -> Ints:
-    """`n` independent choices, in order."""
-    return np.repeat(np.arange(len(chances)), rng.multinomial(n, chances / chances.sum()))

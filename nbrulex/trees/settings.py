@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from nbrulex.table.ranges import check_choice, check_number
+from nbrulex.table.ranges import check_choice, check_number, check_seed
 
 Method = Literal["refined", "paper"]
 METHODS = ("refined", "paper")
@@ -30,9 +30,7 @@ class TreeSettings:
             "s_min": check_number("s_min", self.s_min, 10, 100_000, whole=True),
             "delta": check_number("delta", self.delta, 0.0001, 0.5),
             "max_queries": check_number("max_queries", self.max_queries, 0, math.inf, whole=True),
-            "random_state": check_number(
-                "random_state", self.random_state, 0, 2**32 - 1, whole=True
-            ),
+            "random_state": check_seed(self.random_state),
         }
         if self.epsilon is not None:
             checked["epsilon"] = check_number("epsilon", self.epsilon, 0.001, 0.5)

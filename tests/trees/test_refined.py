@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import nbrulex as rx
-from nbrulex.extract import TreeExtractor
+from nbrulex.extract.trees import TreeExtractor
 from nbrulex.trees.settings import TreeSettings
 
 CANCER, DIAGNOSIS = load_breast_cancer(return_X_y=True, as_frame=True)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import nbrulex as rx
-from nbrulex.extract import TreeExtractor
+from nbrulex.extract.trees import TreeExtractor
 from nbrulex.trees.settings import TreeSettings
 
 

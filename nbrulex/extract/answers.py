@@ -26,14 +26,17 @@ class Answers:
     def __init__(self, model: Any, X: Frame, output: Output | None = None) -> None:
         X = check_size(X)
         rng = np.random.default_rng(0)
+        self.positions = np.arange(len(X))
+        """Those of the rows that are worked on."""
         if len(X) > MOST_LABELLED:
-            X = take(X, np.sort(rng.choice(len(X), MOST_LABELLED, replace=False)))
+            self.positions = np.sort(rng.choice(len(X), MOST_LABELLED, replace=False))
+            X = take(X, self.positions)
         self.oracle = Oracle(model, X, output)
         self.labels = self.oracle.answers
         if len(X) > MOST_ROWS:
             kept = _sample_with_every_class(self.labels, rng)
-            X, self.labels = take(X, kept), self.labels[kept]
-        self.encoding = Encoding(X)
+            X, self.labels, self.positions = take(X, kept), self.labels[kept], self.positions[kept]
+        self.X, self.encoding = X, Encoding(X)
         self._remembered: dict[bytes, Array] = {}
 
     def questioner(self, max_queries: float) -> Questioner:

@@ -1,17 +1,16 @@
-"""Takes the user's model and table, runs an engine, and returns an explanation."""
+"""`extract_tree`."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from nbrulex.answers import Answers
-from nbrulex.evaluation import Evaluation, score
 from nbrulex.explanation import TreeExplanation
+from nbrulex.extract.answers import Answers
 from nbrulex.logic.decoding import decode_test
 from nbrulex.progress import finish
-from nbrulex.table.frames import Frame, check_size
-from nbrulex.table.oracle import Oracle, Output
+from nbrulex.table.frames import Frame
+from nbrulex.table.oracle import Output
 from nbrulex.trees.refined import refined
 from nbrulex.trees.settings import Method, TreeSettings
 from nbrulex.trees.trepan import trepan
@@ -101,20 +100,3 @@ def extract_tree(
         size_limit, s_min, epsilon, delta, max_conditions, method, max_queries, random_state
     )
     return finish(TreeExtractor(model, X, output).steps(settings), "Extracting a tree")
-
-
-def evaluate(explanation: TreeExplanation, model: Any, X: Frame, y: Any = None) -> Evaluation:
-    """Measure an explanation's fidelity to its model and, given `y`, the accuracy of both.
-
-    Use rows that were held out from the extraction: fidelity on training rows flatters.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> X_train, X_test = np.random.default_rng(0).integers(0, 6, (2, 100, 3))
-    >>> model = lambda rows: rows[:, 0] > 2
-    >>> evaluate(extract_tree(model, X_train), model, X_test).fidelity
-    1.0
-    """
-    answers = Oracle(model, check_size(X), explanation.output).answers
-    return score(explanation.predict(X), answers, y)

@@ -1,0 +1,1 @@
+"""Takes the user's model and table, runs an engine, and returns an explanation."""

@@ -1,0 +1,166 @@
+"""`extract_rules`."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nbrulex.evaluation import true_labels
+from nbrulex.explanation import RuleExplanation
+from nbrulex.extract.answers import Answers
+from nbrulex.learners import KBANN
+from nbrulex.logic.decoding import decode_condition, plainly
+from nbrulex.logic.rules import RuleSet
+from nbrulex.networks.inputs import table_inputs
+from nbrulex.networks.kbann import translate
+from nbrulex.networks.network import Network
+from nbrulex.networks.nofm import nofm
+from nbrulex.networks.refined import refined_nofm
+from nbrulex.networks.settings import RuleMethod, RuleSettings
+from nbrulex.networks.subset import subset
+from nbrulex.networks.training import Examples, train
+from nbrulex.progress import finish
+from nbrulex.search.instances import stream
+from nbrulex.search.neighbours import around_rows
+from nbrulex.table.arrays import Array, Floats
+from nbrulex.table.frames import Frame
+from nbrulex.table.oracle import Output
+from nbrulex.trees.refined import refined
+from nbrulex.trees.settings import TreeSettings
+
+QUERIES = 6000
+ROW_SHARE = 0.2
+"""The training rows together weigh at least this share of the queries."""
+HIDDEN_UNITS = 4
+
+_METHODS = {"refined": refined_nofm, "nofm": nofm, "subset": subset}
+
+
+class _Lesson(NamedTuple):
+    network: Network
+    examples: Examples
+    n_queries: int
+
+
+class RuleExtractor:
+    """Extracts rule sets from one model under any settings, paying for each answer once."""
+
+    def __init__(self, model: Any, X: Frame, y: Any = None, output: Output | None = None) -> None:
+        self._kbann = model if isinstance(model, KBANN) else None
+        self._answers = Answers(model, X, output)
+        self.oracle = self._answers.oracle
+        self._labels = self._answers.labels
+        if y is not None:
+            self._labels = true_labels(y, len(X), like=self._labels)[self._answers.positions]
+        self._lesson = lru_cache(maxsize=2)(self._prepare)
+
+    def steps(self, settings: RuleSettings) -> Iterator[RuleExplanation | None]:
+        """Works in short steps, yielding None or better rules. The last are the finished ones."""
+        seed, schema = settings.random_state, self._answers.encoding.schema
+        network, examples, n_queries = self._lesson(
+            seed, settings.method == "refined" or not self._kbann
+        )
+        theory = self._kbann.theory_ if self._kbann and self._kbann.theory else None
+        method = _METHODS[settings.method]
+        for rules in method(
+            network, examples, settings.cluster_distance, settings.max_conditions, stream(seed, 1)
+        ):
+            if rules is None:
+                yield None
+                continue
+            yield RuleExplanation.counted(
+                rules.with_conditions(lambda condition: plainly(condition, schema)),
+                schema,
+                self._answers.X,
+                self._answers.labels,
+                n_queries=n_queries,
+                settings=settings,
+                output=self.oracle.output,
+                original=theory,
+            )
+
+    def _prepare(self, seed: int, with_queries: bool) -> _Lesson:
+        encoding, rng = self._answers.encoding, stream(seed, 0)
+        questioner = self._answers.questioner(np.inf)
+        queries = around_rows(questioner.rows, encoding.domains, rng)(QUERIES * with_queries, rng)
+
+        def inputs(network: Network, X: Floats) -> Array:
+            return network.encode(encoding.schema.read(encoding.decode(X), network.features))
+
+        if self._kbann:
+            network = self._kbann.network_
+            X = inputs(network, queries)
+            asked, n_queries = Examples(X, network.probabilities(X)), len(X)
+        else:
+            # Quantiles alone would miss the places where the model's answer changes.
+            tree = finish(
+                refined(questioner, encoding.domains, TreeSettings(random_state=seed)),
+                "Finding cuts",
+            )
+            cuts = [c for test in tree.tests for c in test.conditions if c.op in ("<=", ">")]
+            conditions = [
+                decode_condition(c.negation() if c.negated else c, encoding.features) for c in cuts
+            ]
+            [answered] = questioner.ask([queries])
+            labels, n_queries = questioner.labels, questioner.n_queries
+            blank = RuleSet((), (), labels[np.bincount(questioner.rows.y).argmax()])
+            network = translate(
+                blank, labels, [*conditions, *table_inputs(encoding)], HIDDEN_UNITS, rng
+            )
+            asked = Examples.labelled(inputs(network, queries), answered.y, len(labels))
+
+        targets = np.array([self._labels == label for label in network.labels], dtype=np.float32)
+        weight = max(ROW_SHARE * len(asked) / len(self._labels), 1)
+        examples = Examples.joined(
+            Examples(inputs(network, encoding.matrix), weight * targets), asked
+        )
+        if not self._kbann:
+            network, _ = train(network, examples, max_epochs=40, decay=1, rng=rng)
+        return _Lesson(network, examples, n_queries)
+
+
+def extract_rules(
+    model: Any,
+    X: Frame,
+    y: Any = None,
+    *,
+    method: RuleMethod = "refined",
+    cluster_distance: float = 0.25,
+    max_conditions: float | None = None,
+    output: Output | None = None,
+    random_state: int = 0,
+) -> RuleExplanation:
+    """Extract N-of-M rules from a trained `KBANN`, or from any other model.
+
+    A KBANN's rules keep its theory's names. For another model, a small threshold network is first
+    trained on that model's answers to queries.
+
+    Parameters
+    ----------
+    model, X, output, random_state
+        As for `extract_tree`.
+    y
+        The true labels of `X`. Without them, the model's answers are used.
+    method
+        ``"nofm"`` is NofM as published, and ``"subset"`` is the method that its paper compares it
+        with. ``"refined"`` prunes links by their effect and retrains on queries.
+    cluster_distance
+        Links whose weights are closer than this are given the same weight. Larger values give
+        rules with fewer distinct weights, and in the end plain N-of-M rules.
+    max_conditions
+        The most conditions in all the rules. By default the refined method keeps those that pay.
+
+    Examples
+    --------
+    >>> import itertools, pandas as pd
+    >>> X = pd.DataFrame(itertools.product([False, True], repeat=4), columns=list("abcd"))
+    >>> model = lambda rows: np.where(rows[["a", "b", "c"]].sum(axis=1) >= 2, "yes", "no")
+    >>> print(extract_rules(model, X))
+    predict yes if yes.
+    default no.
+    <BLANKLINE>
+    yes :- 2 of (a = True, b = True, c = True).
+    """
+    settings = RuleSettings(method, cluster_distance, max_conditions, random_state)
+    return finish(RuleExtractor(model, X, y, output).steps(settings), "Extracting rules")

@@ -1,0 +1,1 @@
+"""The Prolog-like notation for theories: reading it and writing it."""

@@ -1,0 +1,98 @@
+"""The scikit-learn classifiers."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted
+
+from nbrulex.evaluation import true_labels
+from nbrulex.logic.rules import RuleSet
+from nbrulex.networks.inputs import table_inputs
+from nbrulex.networks.kbann import translate
+from nbrulex.networks.training import Examples, train
+from nbrulex.search.instances import stream
+from nbrulex.table.arrays import Array
+from nbrulex.table.cells import plain
+from nbrulex.table.encoding import Encoding
+from nbrulex.table.frames import Frame, check_size
+from nbrulex.table.ranges import check_number, check_seed
+from nbrulex.theory import Theory
+
+
+class KBANN(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A network that starts as a theory's rules, and then learns from data.
+
+    Parameters
+    ----------
+    theory
+        A `Theory`. Without one, this is an ordinary small network.
+    max_epochs
+        With 0, the network answers exactly as its theory does.
+    weight_decay
+        How strongly weights are drawn back to the theory's, against the loss summed over rows.
+    hidden_units
+        Units beyond the theory's own. By default none with a theory, and 8 without.
+    random_state
+        The same call gives the same network.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 90)})
+    >>> y = np.where(X["age"] > 45, "ill", "well")
+    >>> theory = Theory.parse("ill :- age > 60.")
+    >>> [round(KBANN(theory, max_epochs=n).fit(X, y).score(X, y), 1) for n in (0, 100)]
+    [0.8, 1.0]
+    """
+
+    def __init__(
+        self,
+        theory: Theory | None = None,
+        *,
+        max_epochs: int = 100,
+        weight_decay: float = 1.0,
+        hidden_units: int | None = None,
+        random_state: int = 0,
+    ) -> None:
+        self.theory = theory
+        self.max_epochs = max_epochs
+        self.weight_decay = weight_decay
+        self.hidden_units = hidden_units
+        self.random_state = random_state
+
+    def fit(self, X: Frame, y: Any) -> "KBANN":
+        max_epochs = int(check_number("max_epochs", self.max_epochs, 0, 100_000, whole=True))
+        decay = check_number("weight_decay", self.weight_decay, 0, 10**6)
+        rng = stream(check_seed(self.random_state))
+        hidden = 8 * (self.theory is None) if self.hidden_units is None else self.hidden_units
+        hidden = int(check_number("hidden_units", hidden, 0, 1000, whole=True))
+        if not isinstance(self.theory, Theory | None):
+            raise TypeError("theory must be a Theory. Make one with Theory.parse or Theory.read.")
+
+        X = check_size(X)
+        y = true_labels(y, len(X))
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        labels = [plain(label) for label in self.classes_]
+        encoding = Encoding(X)
+        if self.theory is None:
+            self.theory_ = RuleSet((), (), labels[np.bincount(codes).argmax()])
+        else:
+            self.theory_ = self.theory.for_training(X, labels)
+        self.schema_ = encoding.schema
+        network = translate(self.theory_, labels, table_inputs(encoding), hidden, rng)
+        inputs = network.encode(self.schema_.read(X, network.features))
+        examples = Examples.labelled(inputs, codes, len(labels))
+        self.network_, self.n_iter_ = train(network, examples, max_epochs, decay, rng)
+        return self
+
+    def predict_proba(self, X: Frame) -> Array:
+        check_is_fitted(self)
+        table = self.schema_.read(X, self.network_.features)
+        return self.network_.probabilities(self.network_.encode(table).astype(np.float64)).T
+
+    def predict(self, X: Frame) -> Array:
+        codes = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[codes])

@@ -1,0 +1,1 @@
+"""Knowledge-based networks: from rules, through training, and back to rules."""

@@ -1,0 +1,68 @@
+"""The refined NofM: prune by effect and retrain on queries, then round to small whole weights."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nbrulex.logic.rules import RuleSet
+from nbrulex.networks.network import Network
+from nbrulex.networks.pruning import pruned, without_offsets
+from nbrulex.networks.restate import restate
+from nbrulex.networks.rounding import rounded
+from nbrulex.networks.training import Examples, Trainer
+
+PRICE = 0.0004
+"""With no limit given, a condition must put right this share of the examples."""
+RULE = 3
+"""A rule costs as much as this many conditions."""
+STEPS = 60
+HARD = 100
+RATE = 0.05
+DECAY = 1e-4
+SHRINK = 0.82
+LARGEST = 100
+"""The most conditions for which a rule set is tried, where the user's limit is not higher."""
+
+
+def refined_nofm(
+    network: Network,
+    examples: Examples,
+    distance: float,
+    limit: float | None,
+    rng: np.random.Generator,
+) -> Iterator[RuleSet | None]:
+    """Yields each best rule set so far. With a `limit`, the conditions within it come cheap."""
+    price = PRICE if limit is None else PRICE / 4
+    limit = LARGEST + 20 * len(network.outputs[2:]) if limit is None else limit
+    network = without_offsets(network, examples.X)
+    best: tuple[float, Network, Examples] | None = None
+
+    def cost(boolean: Network, examples: Examples) -> float:
+        rules = restate(boolean)
+        if rules.n_conditions > limit:
+            return np.inf
+        return examples.error(boolean, True) + price * (rules.n_conditions + RULE * rules.n_rules)
+
+    least, size, misses = np.inf, network.n_links, 0
+    while size and misses < 5:
+        size = int(size * (0.5 if size > 3 * min(limit, 200) else SHRINK))
+        network, kept = pruned(network, examples.X, size).compact()
+        examples = Examples(examples.X.compress(kept, axis=1), examples.targets)
+        network = Trainer(network, examples, rng).run(STEPS, RATE, DECAY, network.weights * 0)
+        size = network.n_links
+        if size > 1.2 * limit:
+            yield None
+            continue
+        steep = Trainer(network, examples, rng).run(HARD, RATE / 2, DECAY, boolean=True)
+        boolean = rounded(steep, examples, distance, price, climb=False)
+        now, misses = cost(boolean, examples), misses + (best is not None)
+        if now < least:
+            least, best, misses = now, (now, steep, examples), 0
+        yield restate(boolean) if now == least < np.inf else None
+
+    assert best is not None  # With no links at all, any limit is met.
+    _, steep, examples = best
+    climbed = rounded(steep, examples, distance, price, climb=True)
+    climbed = rounded(climbed, examples, 0, price, climb=True)
+    if cost(climbed, examples) < least:
+        yield restate(climbed)

@@ -1,0 +1,132 @@
+"""A network of Boolean units as rules: steps 5 and 6 of NofM."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbrulex.logic.condition import OPPOSITES, Condition, Head, MofN
+from nbrulex.logic.rules import Group, Rule, RuleSet, Weighted
+from nbrulex.logic.simplify import conjunction
+from nbrulex.networks.network import Network
+
+
+def restate(network: Network) -> RuleSet:
+    """A rule for each unit. Weights and biases must have at most two decimals."""
+    bodies: dict[str, list[tuple[Group, ...]]] = {}
+    for unit, name in enumerate(network.units):
+        threshold, weights = -_hundredths(network.bias[unit]), {}
+        for link in np.flatnonzero(network.weights[unit]):
+            source, weight = network.sources[link], _hundredths(network.weights[unit, link])
+            below = bodies.get(source.feature.name) if isinstance(source.feature, Head) else None
+            if below == [()]:
+                threshold -= weight
+            elif below != [] and weight:
+                weights[source] = weight
+        bodies[name] = _simplest(weights, threshold)
+    return assemble(network, bodies)
+
+
+def _hundredths(number: float) -> int:
+    return round(100 * float(number))
+
+
+def _simplest(weights: dict[Condition, int], threshold: int) -> list[tuple[Group, ...]]:
+    """No body for a unit that is never on, and an empty one for a unit that always is."""
+    # With each negative link turned into a positive one on the negation, more is always better.
+    turned = {(c if w > 0 else c.negation()): abs(w) for c, w in weights.items()}
+    bar = threshold - sum(w for w in weights.values() if w < 0)
+    total = sum(turned.values())
+    if not 0 <= bar < total:
+        return [()] if bar < 0 else []
+    if min(turned.values()) > bar:
+        return [(MofN(1, tuple(turned)),)]
+    groups = []
+    for weight in sorted(set(turned.values()), reverse=True):
+        members = tuple(c for c in turned if turned[c] == weight)
+        needed = (bar - (total - weight * len(members))) // weight + 1
+        groups.append((weight, MofN(max(needed, 0), members)))
+    if sum(weight * group.m for weight, group in groups) > bar:
+        return [conjunction(group for _, group in groups)]
+    for condition, weight in list(weights.items()):
+        if weight < 0 and condition.op in OPPOSITES:  # "x <= 3" reads better than minus "x > 3".
+            weights[condition.negation()] = -weights.pop(condition)
+            threshold -= weight
+    step = math.gcd(*weights.values())
+    if max(map(abs, weights.values())) <= 20 * step:
+        return [
+            (
+                Weighted(
+                    threshold // step, tuple(w // step for w in weights.values()), tuple(weights)
+                ),
+            )
+        ]
+    return [(Weighted(threshold / 100, tuple(w / 100 for w in weights.values()), tuple(weights)),)]
+
+
+def assemble(network: Network, bodies: dict[str, list[tuple[Group, ...]]]) -> RuleSet:
+    """The rules that the outputs need, top first, with the theory's own shape where it survives."""
+    outputs, default = [], network.labels[network.classes[-1]]
+    for unit, code in zip(network.outputs, network.classes, strict=False):
+        if bodies[network.units[unit]] == [()]:
+            default = network.labels[code]
+            break
+        if bodies[network.units[unit]]:
+            outputs.append((network.units[unit], network.labels[code]))
+    while outputs and outputs[-1][1] == default:
+        outputs.pop()
+    if not outputs:
+        return RuleSet((), (), default)
+    order = [
+        *(head for head, _ in outputs),
+        *(h for level in network.levels[::-1] for h in network.units[level]),
+    ]
+    rules = [Rule(head, body) for head in dict.fromkeys(order) for body in bodies[head]]
+    needed = RuleSet((*rules, *network.definitions), tuple(outputs), default).needed()
+    return replace(needed, rules=_inlined(needed.rules, network.named))
+
+
+def _inlined(rules: Sequence[Rule], named: frozenset[str]) -> tuple[Rule, ...]:
+    """Folds a unit that the theory did not name into the one rule that uses it, if it fits."""
+    uses = Counter(name for rule in rules for name in rule.uses)
+    parts: dict[str, list[Rule]] = {}
+    for rule in rules:
+        if rule.head not in named and not rule.definition and uses[rule.head] == 1:
+            parts.setdefault(rule.head, []).append(rule)
+
+    def part(condition: Condition) -> list[Rule]:
+        feature = condition.feature
+        return (
+            parts.get(feature.name, [])
+            if isinstance(feature, Head) and not condition.negated
+            else []
+        )
+
+    for place, rule in enumerate(rules):
+        for group in rule.body:
+            foldable = [c for c in group.conditions if part(c)]
+            if not isinstance(group, MofN) or not foldable:
+                continue
+            others = tuple(c for c in group.conditions if c != foldable[0])
+            bodies = [own.body for own in part(foldable[0])]
+            if group.m == 1 and len(rule.body) == 1:
+                bodies += [(MofN(1, others),)] * bool(others)
+            elif group.m == group.n and len(bodies) == 1:
+                rest = [
+                    *(g for g in rule.body if g is not group),
+                    *bodies[0],
+                    MofN(len(others), others),
+                ]
+                simple = conjunction(g for g in rest if isinstance(g, MofN))
+                bodies = [(*simple, *(g for g in rest if isinstance(g, Weighted)))]
+            else:
+                continue
+            changed = [
+                *rules[:place],
+                *(Rule(rule.head, body) for body in bodies),
+                *rules[place + 1 :],
+            ]
+            return _inlined([r for r in changed if r not in part(foldable[0])], named)
+    return tuple(rules)

@@ -1,0 +1,95 @@
+"""Giving each Boolean unit small whole weights, chosen by what the whole network then answers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbrulex.networks.network import Network
+from nbrulex.networks.pruning import signals
+from nbrulex.networks.training import Examples
+from nbrulex.table.arrays import Array, Ints
+
+HEAVIEST = (1, 2, 3, 4, 6, 9, 12)
+"""The scales that are tried, as the weight of a unit's heaviest link. At 1 it is an N-of-M rule."""
+
+
+@dataclass(frozen=True)
+class _Stakes:
+    """The examples whose class hangs on one unit: its links' signals, and the gain if it is on."""
+
+    signals: Ints
+    gain: Array
+
+    def best_threshold(self, sums: Ints) -> tuple[float, int]:
+        """The gain from being on where the sum passes the best threshold, and that threshold."""
+        low = sums.min()
+        above = np.append(np.bincount(sums - low, self.gain)[::-1].cumsum()[::-1], 0)
+        ties = np.flatnonzero(above >= above.max() - 1e-9)
+        return float(above.max()), int(ties[len(ties) // 2] + low - 1)
+
+
+def rounded(
+    network: Network, examples: Examples, distance: float, price: float, climb: bool
+) -> Network:
+    """Weights that differ do so by at least `distance`, on the scale of the network given.
+
+    `price` is the error that one more link, or one more distinct weight, has to make up for.
+    """
+    network = network.copy()
+    for unit in reversed(range(len(network.units))):
+        links = np.flatnonzero(network.weights[unit])
+        stakes = _stakes(network, unit, links, examples) if len(links) else None
+        weights, threshold = np.zeros(len(links), dtype=np.intp), -int(network.bias[unit] > 0)
+        if stakes and len(stakes.gain):
+            weights = _scaled(network.weights[unit, links], stakes, distance, price)
+            weights = _climbed(weights, stakes, price) if climb else weights
+            _, threshold = stakes.best_threshold(weights @ stakes.signals)
+        network.weights[unit, links], network.bias[unit] = weights, -threshold - 0.5
+    return network
+
+
+def _stakes(network: Network, unit: int, links: Ints, examples: Examples) -> _Stakes:
+    forced, right = network.copy(), []
+    for forced.bias[unit] in (1e6, -1e6):
+        right.append(
+            (forced.probabilities(examples.X, boolean=True) * examples.targets).sum(axis=0)
+        )
+    gain = (right[0] - right[1]) / len(examples)
+    care = np.flatnonzero(gain)
+    sent = signals(network, examples.X[care], boolean=True)[links]
+    return _Stakes(sent.astype(np.intp), gain[care])
+
+
+def _scaled(weights: Array, stakes: _Stakes, distance: float, price: float) -> Ints:
+    heaviest = np.abs(weights).max()
+    scales = [top for top in HEAVIEST if top == 1 or heaviest / top >= distance]
+    options: list[Ints] = [np.rint(weights / heaviest * top).astype(np.intp) for top in scales]
+    options.append(np.sign(weights).astype(np.intp))
+    return max(
+        options, key=lambda w: stakes.best_threshold(w @ stakes.signals)[0] - price * _bulk(w)
+    )
+
+
+def _bulk(weights: Ints) -> int:
+    sizes = np.abs(weights[weights != 0]).tolist()
+    return len(sizes) + len(set(sizes))
+
+
+def _climbed(weights: Ints, stakes: _Stakes, price: float) -> Ints:
+    """Moves one weight at a time by 1, or to 0, while that pays."""
+    heaviest, sums = np.abs(weights).max(), weights @ stakes.signals
+    best = stakes.best_threshold(sums)[0] - price * _bulk(weights)
+    for _ in range(3):
+        before = best
+        for link in np.flatnonzero(weights):
+            for change in sorted({-1, 1, -int(weights[link])}):
+                trial = weights.copy()
+                trial[link] += change
+                moved = sums + change * stakes.signals[link]
+                score = stakes.best_threshold(moved)[0] - price * _bulk(trial)
+                if score > best + 0.1 * price and abs(trial[link]) <= heaviest:
+                    weights, sums, best = trial, moved, score
+                    break
+        if best == before:
+            break
+    return weights

@@ -1,0 +1,154 @@
+"""Backpropagation on cross-entropy, with weights that decay toward where they started."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbrulex.networks.network import Network, sigmoid
+from nbrulex.table.arrays import Array, Ints
+
+RATE = 0.05
+SOFT = (2.0, 6.0)
+"""The weight at which a rule starts training: one over inputs, and one over other units."""
+BATCH = 256
+STEPS_PER_EPOCH = 2
+"""At least: a small table is gone through more than once."""
+FEWEST_TO_HOLD_OUT = 400
+PATIENCE = 20
+
+
+@dataclass(frozen=True)
+class Examples:
+    X: Array
+    """A row for each example."""
+    targets: Array
+    """A row for each class: its probability, times the example's weight."""
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def __getitem__(self, which: Array) -> "Examples":
+        return Examples(self.X.take(which, axis=0), self.targets.take(which, axis=1))
+
+    @staticmethod
+    def labelled(X: Array, y: Ints, n_classes: int) -> "Examples":
+        return Examples(X, np.eye(n_classes, dtype=np.float32)[:, y])
+
+    def joined(self, other: "Examples") -> "Examples":
+        """Both, weighted so that the mean weight is 1."""
+        targets = np.hstack([self.targets, other.targets])
+        return Examples(np.vstack([self.X, other.X]), targets * (targets.shape[1] / targets.sum()))
+
+    def error(self, network: Network, boolean: bool) -> float:
+        answers = network.probabilities(self.X, boolean).argmax(axis=0)
+        return float(1 - self.targets[answers, np.arange(len(self))].sum() / self.targets.sum())
+
+
+def spread_back(network: Network, net_input: Array, slopes: Array) -> Array:
+    """Carries slopes with respect to the outputs' net inputs back to every unit's."""
+    n = len(network.inputs)
+    for level in network.levels[-2::-1]:
+        soft = sigmoid(net_input[level])
+        above = network.weights[level.stop :, n + level.start : n + level.stop]
+        slopes[level] += (above.T @ slopes[level.stop :]) * (soft * (1 - soft))
+    return slopes
+
+
+def loss_slopes(network: Network, net_input: Array, targets: Array) -> Array:
+    on = sigmoid(net_input[list(network.outputs)])
+    credit = targets[list(network.classes)]
+    if len(set(network.classes)) < len(network.classes):  # Places of one class share its credit.
+        places = network.places(on) + 1e-12
+        credit = credit * places / network.by_class(places)[list(network.classes)]
+    slopes = np.zeros_like(net_input)
+    undecided = credit.sum(axis=0)
+    for place, unit in enumerate(network.outputs):
+        slopes[unit] += on[place] * undecided - credit[place]
+        undecided -= credit[place]
+    return spread_back(network, net_input, slopes)
+
+
+class Trainer:
+    """Adam, on its own copy of a network.
+
+    It steps as if every input were centred, so that a new weight does not also shift the bias.
+    """
+
+    def __init__(self, network: Network, examples: Examples, rng: np.random.Generator) -> None:
+        self.network, self._examples, self._rng = network.copy(), examples, rng
+        self._centre = np.append(examples.X.mean(axis=0), np.zeros(len(network.units), np.float32))
+        self._moments = np.zeros((2, len(network.units), len(self._centre) + 1), dtype=np.float32)
+        self._steps = 0
+
+    def run(
+        self,
+        steps: int,
+        rate: float,
+        decay: float = 0,
+        toward: Array | float = 0,
+        boolean: bool = False,
+        biases_only: bool = False,
+    ) -> Network:
+        """With Boolean units, the slope of the sigmoid stands in for that of the step."""
+        network, examples, n = self.network, self._examples, len(self.network.inputs)
+        gradient = np.empty_like(self._moments[0])
+        mean, square = self._moments
+        movable = network.links & (not biases_only)
+        for _ in range(steps):
+            batch = (
+                examples
+                if len(examples) <= BATCH
+                else examples[self._rng.integers(len(examples), size=BATCH)]
+            )
+            net_input, active = network.forward(batch.X, boolean)
+            slopes = loss_slopes(network, net_input, batch.targets) / len(batch)
+            gradient[:, :n], gradient[:, n:-1] = slopes @ batch.X, slopes @ active.T
+            gradient[:, -1] = slopes.sum(axis=1)
+            gradient[:, :-1] += decay * (network.weights - toward) - gradient[:, -1:] * self._centre
+            self._steps += 1
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            size = rate * (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+            step = size * mean / (np.sqrt(square) + 1e-7)
+            step[:, :-1] *= movable
+            network.weights[:] -= step[:, :-1]
+            network.bias[:] -= step[:, -1] - step[:, :-1] @ self._centre
+        return network
+
+
+def _softened(network: Network) -> Network:
+    """The same thresholds with gentler slopes, so that a rule that nearly holds can learn."""
+    lightest = np.abs(network.weights).min(axis=1, where=network.weights != 0, initial=np.inf)
+    over_units = network.weights[:, len(network.inputs) :].any(axis=1)
+    scale = np.where(np.isfinite(lightest), np.where(over_units, SOFT[1], SOFT[0]) / lightest, 1)
+    scale = np.minimum(scale, 1).astype(np.float32)
+    return replace(network, weights=network.weights * scale[:, None], bias=network.bias * scale)
+
+
+def train(
+    network: Network, examples: Examples, max_epochs: int, decay: float, rng: np.random.Generator
+) -> tuple[Network, int]:
+    """The trained network, and the epochs that it ran for.
+
+    Training stops early on a held-out tenth of the rows. A small table can spare none, and there
+    the decay alone guards against overfitting.
+    """
+    order = rng.permutation(len(examples))
+    n_held = len(examples) // 10 if len(examples) >= FEWEST_TO_HOLD_OUT else 0
+    held, rest = examples[order[:n_held]], examples[order[n_held:]]
+    if max_epochs:
+        network = _softened(network)
+    trainer = Trainer(network, rest, rng)
+    steps = int(np.clip(len(rest) // BATCH, STEPS_PER_EPOCH, 100))
+    if max_epochs:
+        # A rough theory is mostly too strict or too lax. Putting that right first leaves the
+        # weights nearer to the theory's than if they had to make up for it.
+        trainer.run(100, 0.2, biases_only=True)
+    best, least, epoch, best_epoch = network, np.inf, 0, 0
+    while epoch < max_epochs and epoch - best_epoch < PATIENCE:
+        epoch += 1
+        trained = trainer.run(steps, RATE / (1 + epoch / 30), decay / len(rest), network.weights)
+        loss = -(held.targets * np.log(trained.probabilities(held.X) + 1e-6)).sum()
+        if loss < least or not n_held:
+            best, least, best_epoch = trained.copy(), loss, epoch
+    return best, epoch

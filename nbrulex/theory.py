@@ -1,0 +1,151 @@
+"""A theory: rules that a person wrote, or can edit."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.formats.notation import checks
+from nbrulex.formats.notation.grammar import MAX_CHARACTERS
+from nbrulex.formats.notation.reader import read_theory
+from nbrulex.formats.notation.tokens import write_name, write_value
+from nbrulex.formats.notation.writer import write_theory
+from nbrulex.logic import dna
+from nbrulex.logic.condition import Condition, Head
+from nbrulex.logic.rules import RuleSet
+from nbrulex.table.arrays import Array
+from nbrulex.table.cells import Cells, Coded, Table, label_array
+from nbrulex.table.frames import Frame, column_names
+from nbrulex.table.schema import read_table
+
+
+@dataclass(frozen=True, repr=False)
+class Theory:
+    """Rules in a Prolog-like notation. `str(theory)` parses back to the same predictions.
+
+    Examples
+    --------
+    >>> theory = Theory.parse('''
+    ...     ill :- 2 of (age > 60, smoker, thal = reversible).
+    ...     default well.
+    ... ''')
+    >>> X = pd.DataFrame({"age": [70, 40], "smoker": [True, True], "thal": ["normal"] * 2})
+    >>> theory.predict(X).tolist()
+    ['ill', 'well']
+    """
+
+    rules: RuleSet
+    places: checks.Places = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def parse(cls, text: str) -> "Theory":
+        """Read a theory from its text. A fault raises ValueError, with the line and column."""
+        if not isinstance(text, str):
+            raise TypeError(
+                f"parse takes text, not {type(text).__name__}. For a file, use Theory.read."
+            )
+        return cls(*read_theory(text))
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> "Theory":
+        """Read a theory from a UTF-8 file."""
+        try:
+            with Path(path).open(encoding="utf-8") as file:
+                return cls.parse(file.read(MAX_CHARACTERS + 1))
+        except UnicodeDecodeError as error:
+            raise ValueError(
+                f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8."
+            ) from None
+
+    @property
+    def n_rules(self) -> int:
+        return self.rules.n_rules
+
+    @property
+    def n_conditions(self) -> int:
+        return self.rules.n_conditions
+
+    def predict(self, X: Frame) -> Array:
+        """The label of the first rule that fires for each row, or else the default."""
+        rules, table = self._meeting(self.rules, X)
+        codes = rules.classify(table)
+        if (codes < 0).any():
+            raise checks.no_default("other")
+        return label_array(rules.labels)[codes]
+
+    def for_training(self, X: Frame, classes: Sequence[Any]) -> RuleSet:
+        """The rules with every name, value and class checked against a training table."""
+        rules, table = self._meeting(checks.with_classes(self.rules, classes), X)
+        for feature, value in (key for key in self.places if isinstance(key, tuple)):
+            cells = table.columns.get(feature)
+            unseen = isinstance(cells, Coded) and value not in cells.distinct
+            if unseen and (hint := checks.nearest(value, cells.distinct, cutoff=0.8)):  # type: ignore[union-attr]
+                message = f"no row has {write_name(feature)} = {value}.{hint} If it is right, put it in quotes."
+                raise checks.fault_at(self.places, (feature, value), message)
+        return rules
+
+    def _meeting(self, rules: RuleSet, X: Frame) -> tuple[RuleSet, Table]:
+        rules = checks.bound(rules, self.places, column_names(X))
+        table = read_table(X, rules.features)
+        for condition in {c: None for rule in rules.rules for c in rule.conditions}:
+            if not isinstance(condition.feature, Head) and self.places:
+                self._check_kind(condition, table[condition.feature])
+        return rules, table
+
+    def _check_kind(self, condition: Condition, cells: Cells) -> None:
+        """A condition that could never hold in a column of this kind is a slip."""
+        if condition.op not in ("=", "in"):
+            return
+        value = condition.value if condition.op == "=" else condition.value[0]
+        held = cells.distinct if isinstance(cells, Coded) else cells[cells == cells][:1].tolist()
+        if not held:
+            return
+        if all(isinstance(cell, str) != isinstance(value, str) for cell in held):
+            why = "Write the value as the column has it."
+        elif dna.letter_of(condition) and set(held) <= set("acgtn"):
+            why = "Make the columns with sequence_frame, which writes bases in upper case."
+        else:
+            return
+        name = condition.feature
+        message = f"{write_name(name)} holds values such as {held[0]!r}, so it is never {write_value(value)}. {why}"
+        raise checks.fault_at(
+            self.places, name if name in self.places else Head(str(name)), message
+        )
+
+    def __repr__(self) -> str:
+        return write_theory(self.rules)
+
+
+def sequence_frame(sequences: Iterable[str], first: int = 1) -> pd.DataFrame:
+    """DNA strings as a table with a column for each position. There is no position 0.
+
+    Examples
+    --------
+    >>> sequence_frame(["acgt", "TTGA"], first=-2)
+      p-2 p-1 p1 p2
+    0   A   C  G  T
+    1   T   T  G  A
+    """
+    if not isinstance(first, int | np.integer) or first == 0:
+        raise ValueError(f"first must be a whole number other than 0, not {first!r}.")
+    rows = []
+    for place, sequence in enumerate([sequences] if isinstance(sequences, str) else sequences):
+        if not isinstance(sequence, str):
+            raise ValueError(f"Sequence {place} is {sequence!r}, not text.")
+        rows.append(list("".join(sequence.split()).upper()))
+        if strange := set(rows[-1]).difference(dna.IUPAC, "-"):
+            raise ValueError(
+                f"Sequence {place} holds {min(strange)!r}, which is not a base or an IUPAC code."
+            )
+        if len(rows[-1]) != len(rows[0]):
+            raise ValueError(
+                f"Sequence {place} has {len(rows[-1])} bases, but the first has {len(rows[0])}."
+            )
+    index = sequences.index if isinstance(sequences, pd.Series) else None
+    frame = pd.DataFrame(rows, index=index)
+    names = [dna.column_at(at) for at, _ in zip(dna.positions(int(first)), frame, strict=False)]
+    return frame.set_axis(names, axis="columns")
