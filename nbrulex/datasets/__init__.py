@@ -6,7 +6,16 @@ are read as they are, with no network.
 """
 
 from nbrulex.datasets.coding import load_coding
+from nbrulex.datasets.molecular import load_promoters, load_splice, load_theory
 from nbrulex.datasets.monks import make_monks
 from nbrulex.datasets.uci import load_heart, load_voting
 
-__all__ = ["load_coding", "load_heart", "load_voting", "make_monks"]
+__all__ = [
+    "load_coding",
+    "load_heart",
+    "load_promoters",
+    "load_splice",
+    "load_theory",
+    "load_voting",
+    "make_monks",
+]
