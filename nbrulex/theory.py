@@ -9,18 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbrulex.formats.notation import checks
-from nbrulex.formats.notation.grammar import MAX_CHARACTERS
+from nbrulex.formats.notation.binding import bound
+from nbrulex.formats.notation.checks import no_default, with_classes
+from nbrulex.formats.notation.faults import Places
+from nbrulex.formats.notation.grammar import LIMITS
 from nbrulex.formats.notation.reader import read_theory
-from nbrulex.formats.notation.tokens import write_name, write_value
 from nbrulex.formats.notation.writer import write_theory
 from nbrulex.logic import dna
-from nbrulex.logic.condition import Condition, Head
 from nbrulex.logic.rules import RuleSet
 from nbrulex.table.arrays import Array
-from nbrulex.table.cells import Cells, Coded, Table, label_array
-from nbrulex.table.frames import Frame, column_names
-from nbrulex.table.schema import read_table
+from nbrulex.table.cells import label_array, plain
+from nbrulex.table.frames import Frame
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,7 +38,7 @@ class Theory:
     """
 
     rules: RuleSet
-    places: checks.Places = field(default_factory=dict, compare=False)
+    places: Places = field(default_factory=dict, compare=False)
 
     @classmethod
     def parse(cls, text: str) -> "Theory":
@@ -55,7 +54,7 @@ class Theory:
         """Read a theory from a UTF-8 file."""
         try:
             with Path(path).open(encoding="utf-8") as file:
-                return cls.parse(file.read(MAX_CHARACTERS + 1))
+                return cls.parse(file.read(LIMITS["characters"] + 1))
         except UnicodeDecodeError as error:
             raise ValueError(
                 f"{path} is not UTF-8 text ({error.reason}). Save it as UTF-8."
@@ -71,53 +70,20 @@ class Theory:
 
     def predict(self, X: Frame) -> Array:
         """The label of the first rule that fires for each row, or else the default."""
-        rules, table = self._meeting(self.rules, X)
+        rules, table = bound(self.rules, self.places, X, training=False)
         codes = rules.classify(table)
         if (codes < 0).any():
-            raise checks.no_default("other")
+            raise no_default("other")
         return label_array(rules.labels)[codes]
 
     def for_training(self, X: Frame, classes: Sequence[Any]) -> RuleSet:
         """The rules with every name, value and class checked against a training table."""
-        rules, table = self._meeting(checks.with_classes(self.rules, classes), X)
-        for feature, value in (key for key in self.places if isinstance(key, tuple)):
-            cells = table.columns.get(feature)
-            unseen = isinstance(cells, Coded) and value not in cells.distinct
-            if unseen and (hint := checks.nearest(value, cells.distinct, cutoff=0.8)):  # type: ignore[union-attr]
-                message = f"no row has {write_name(feature)} = {value}.{hint} If it is right, put it in quotes."
-                raise checks.fault_at(self.places, (feature, value), message)
-        return rules
-
-    def _meeting(self, rules: RuleSet, X: Frame) -> tuple[RuleSet, Table]:
-        rules = checks.bound(rules, self.places, column_names(X))
-        table = read_table(X, rules.features)
-        for condition in {c: None for rule in rules.rules for c in rule.conditions}:
-            if not isinstance(condition.feature, Head) and self.places:
-                self._check_kind(condition, table[condition.feature])
-        return rules, table
-
-    def _check_kind(self, condition: Condition, cells: Cells) -> None:
-        """A condition that could never hold in a column of this kind is a slip."""
-        if condition.op not in ("=", "in"):
-            return
-        value = condition.value if condition.op == "=" else condition.value[0]
-        held = cells.distinct if isinstance(cells, Coded) else cells[cells == cells][:1].tolist()
-        if not held:
-            return
-        if all(isinstance(cell, str) != isinstance(value, str) for cell in held):
-            why = "Write the value as the column has it."
-        elif dna.letter_of(condition) and set(held) <= set("acgtn"):
-            why = "Make the columns with sequence_frame, which writes bases in upper case."
-        else:
-            return
-        name = condition.feature
-        message = f"{write_name(name)} holds values such as {held[0]!r}, so it is never {write_value(value)}. {why}"
-        raise checks.fault_at(
-            self.places, name if name in self.places else Head(str(name)), message
-        )
+        stated = with_classes(self.rules, self.places, [plain(label) for label in classes])
+        return bound(stated, self.places, X, training=True)[0]
 
     def __repr__(self) -> str:
-        return write_theory(self.rules)
+        # In a text, a rule that nothing uses is refused as a slip, so none is put into one.
+        return write_theory(self.rules if self.places else self.rules.needed())
 
 
 def sequence_frame(sequences: Iterable[str], first: int = 1) -> pd.DataFrame:

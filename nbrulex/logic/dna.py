@@ -20,7 +20,7 @@ def column_at(position: int) -> str:
 
 
 def position_of(column: Hashable) -> int | None:
-    named = isinstance(column, str) and re.fullmatch(r"p-?[1-9][0-9]{0,8}", column)
+    named = isinstance(column, str) and re.fullmatch(r"p-?[1-9][0-9]{0,7}", column)
     return int(named[0][1:]) if named else None
 
 
@@ -30,7 +30,7 @@ def code_name(position: int, code: str) -> str:
 
 
 def code_of(head: str) -> tuple[int, str] | None:
-    named = re.fullmatch(r"@(-?[1-9][0-9]{0,8}) '([A-Z])'", head)
+    named = re.fullmatch(r"@(-?[1-9][0-9]{0,7}) '((?![ACGT])[A-Z])'", head)
     return (int(named[1]), named[2]) if named else None
 
 

@@ -3,7 +3,16 @@
 import pandas as pd
 import pytest
 
-from nbrulex.datasets import load_coding, load_heart, load_voting, make_monks
+from nbrulex import Theory
+from nbrulex.datasets import (
+    load_coding,
+    load_heart,
+    load_promoters,
+    load_splice,
+    load_theory,
+    load_voting,
+    make_monks,
+)
 
 
 @pytest.mark.usefixtures("data_folder")
@@ -47,3 +56,33 @@ def test_there_are_three_monks_problems():
     assert [make_monks(problem)[1].sum() for problem in (1, 2, 3)] == [216, 142, 228]
     with pytest.raises(ValueError, match="problem must be 1, 2 or 3, not 4"):
         make_monks(4)
+
+
+@pytest.mark.usefixtures("data_folder")
+@pytest.mark.parametrize(
+    ("name", "load", "ends", "default", "right"),
+    [
+        ("promoters", load_promoters, ["p-50", "p7"], "non-promoter", 53),
+        ("splice", load_splice, ["p-30", "p30"], "N", 1987),
+    ],
+)
+def test_the_published_theories_get_their_known_scores(name, load, ends, default, right):
+    X, y = load()
+    theory = load_theory(name)
+    assert (X.columns[[0, -1]].tolist(), theory.rules.default) == (ends, default)
+    assert (theory.predict(X) == y).sum() == right
+    assert Theory.parse(str(theory)).predict(X).tolist() == theory.predict(X).tolist()
+    assert set(theory.for_training(X, sorted(set(y))).labels) == set(y)
+
+
+def test_the_splice_theory_needs_the_definition_that_the_loader_adds(data_folder, caplog):
+    with pytest.raises(ValueError, match=r"Line \d+, .*IE-stop has no rule.*Did you mean IE-stop"):
+        Theory.read(data_folder / "splice/splice.theory").predict(load_splice()[0])
+    with caplog.at_level("INFO"):
+        load_theory("splice")
+    assert "lacks IE-stop" in caplog.text
+
+
+def test_there_are_two_theories():
+    with pytest.raises(ValueError, match="'promoters' or 'splice', not 'heart'"):
+        load_theory("heart")

@@ -9,10 +9,12 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from nbrulex.datasets import coding, load_coding, load_heart, load_voting, source, uci
+from nbrulex.datasets import coding, load_coding, load_heart, load_voting, molecular, source, uci
 
 VOTES = ("democrat" + ",y" * 16 + "\n") * 267 + ("republican" + ",?" * 16 + "\n") * 168
 NAME = "house-votes-84.data"
+LOADERS = [load_voting, load_heart, load_coding, molecular.load_promoters, molecular.load_splice]
+LOADERS += [partial(molecular.load_theory, name) for name in ("promoters", "splice")]
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +25,7 @@ def home(tmp_path, monkeypatch):
 
 
 def publish_at(port, monkeypatch):
-    for module in (uci, coding):
+    for module in (uci, coding, molecular):
         for name, value in list(vars(module).items()):
             if isinstance(value, source.Source):
                 url = f"http://127.0.0.1:{port}/{value.path.name}"
@@ -79,9 +81,15 @@ def test_a_file_that_the_publisher_moved(home):
 
 
 @pytest.mark.parametrize("content", [b"", b"<html>Please log in</html>", gzip.compress(b">x\nAC")])
-@pytest.mark.parametrize("load", [load_voting, load_heart, load_coding])
+@pytest.mark.parametrize("load", LOADERS)
 def test_a_wrong_download_is_refused_and_not_kept(published, home, load, content):
-    for wanted in (uci.VOTING, uci.HEART, coding.GENOME):
+    dna = [
+        molecular.PROMOTERS,
+        molecular.PROMOTER_THEORY,
+        molecular.SPLICE,
+        molecular.SPLICE_THEORY,
+    ]
+    for wanted in (uci.VOTING, uci.HEART, coding.GENOME, *dna):
         (published / wanted.path.name).write_bytes(content)
     with pytest.raises(ValueError, match=r"The download from .* is not the expected data"):
         load()

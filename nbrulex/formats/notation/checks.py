@@ -1,31 +1,18 @@
-"""Faults that show only in a theory as a whole, or when it meets a table."""
+"""Faults that show only in a theory as a whole, or when it meets the classes."""
 
-import difflib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import CycleError
 from typing import Any
 
-from nbrulex.formats.notation.grammar import TheoryError
-from nbrulex.formats.notation.tokens import write_name, write_value
-from nbrulex.formats.text import name_text, value_text
-from nbrulex.logic.condition import Condition, Head
+from nbrulex.formats.notation.faults import Defined, Label, Places, TheoryError, fault_at
+from nbrulex.formats.notation.tokens import nearest, write_name, write_value
+from nbrulex.formats.text import value_text
+from nbrulex.logic import dna
+from nbrulex.logic.condition import Head
 from nbrulex.logic.rules import RuleSet
 
 MAX_DEPTH = 100
-
-Places = dict[Hashable, tuple[int | None, int | None]]
-"""Where a column, a `Head`, or an unquoted `(column, value)` is first used in the text."""
-
-
-def fault_at(places: Places, thing: Hashable, message: str) -> TheoryError:
-    return TheoryError(message, *places.get(thing, (None, None)))
-
-
-def nearest(name: Hashable, known: Iterable[Hashable], cutoff: float = 0.6) -> str:
-    texts = {name_text(option).lower(): option for option in known}
-    near = difflib.get_close_matches(name_text(name).lower()[:100], texts, 1, cutoff)
-    return f" Did you mean {write_name(texts[near[0]])}?" if near else ""
 
 
 def check_structure(rules: RuleSet, places: Places) -> None:
@@ -35,80 +22,80 @@ def check_structure(rules: RuleSet, places: Places) -> None:
         heads = rules.by_head
     except CycleError as error:
         cycle = error.args[1][::-1]
-        said = " needs ".join(map(write_name, cycle[:10]))
+        said = " needs ".join(map(write_name, cycle[:10])) + " and so on" * (len(cycle) > 10)
         raise fault_at(places, Head(cycle[0]), f"the rules go round in a cycle: {said}.") from None
+    trained = {rule.head for rule in rules.rules if not rule.definition}
     depth: dict[str, int] = {}
     for head, numbers in heads.items():
         own = [rules.rules[number] for number in numbers]
         uses = [name for rule in own for name in rule.uses if name in heads]
         depth[head] = 1 + max((depth[name] for name in uses), default=0)
         if depth[head] > MAX_DEPTH:
-            raise fault_at(places, Head(uses[0]), f"rules may rest on rules {MAX_DEPTH} deep.")
-        if not any(rule.definition for rule in own):
-            continue
-        for name in (head, *uses):
-            if not all(rules.rules[number].definition for number in heads[name]):
-                message = f"a definition (::-) is never trained, so {write_name(name)} needs ::- throughout."
-                raise fault_at(places, Head(name), message)
+            message = f"rules rest on rules deeper than the limit of {MAX_DEPTH}."
+            raise fault_at(places, Defined(head), message)
+        mixed = [name for name in (head, *uses) if name in trained]
+        if mixed and any(rule.definition for rule in own):
+            raise fault_at(
+                places,
+                Defined(mixed[0]),
+                f"{write_name(head)} is a definition (::-) and is never trained, "
+                f"so every rule for {write_name(mixed[0])} needs ::- too.",
+            )
     for head, _ in rules.outputs:
         if head not in heads:
+            message = f"{write_name(head)} has no rule.{nearest(head, heads)}"
+            raise fault_at(places, Head(head), message)
+
+
+def check_all_used(rules: RuleSet, places: Places) -> None:
+    """A misspelt head would otherwise drop its rule without a word."""
+    used = {name for rule in rules.rules for name in rule.uses}
+    used |= {rules.rules[number].head for number, _ in rules.deciding}
+    for head in rules.by_head:
+        if head not in used and Defined(head) in places and not dna.code_of(head):
             raise fault_at(
-                places, Head(head), f"{write_name(head)} has no rule.{nearest(head, heads)}"
+                places,
+                Defined(head),
+                f"nothing uses {write_name(head)}.{nearest(head, sorted(used))} "
+                "Use it in a rule or a predict line, or remove it.",
             )
 
 
-def bound(rules: RuleSet, places: Places, columns: Sequence[Hashable]) -> RuleSet:
-    """With each name matched to a column. A bare name with no rule is a true-or-false column."""
-    known = {name_text(column): column for column in columns} | dict(
-        zip(columns, columns, strict=True)
-    )
-
-    def bind(condition: Condition) -> Condition:
-        feature = condition.feature
-        name = feature.name if isinstance(feature, Head) else feature
-        if isinstance(feature, Head) and name in rules.by_head:
-            return condition
-        if name not in known:
-            options = [*columns, *rules.by_head] if isinstance(feature, Head) else columns
-            what = (
-                "has no rule and is not a column"
-                if isinstance(feature, Head)
-                else "is not a column"
-            )
-            raise fault_at(
-                places, feature, f"{write_name(name)} {what} of X.{nearest(name, options)}"
-            )
-        return replace(condition, feature=known[name])
-
-    return rules.needed().with_conditions(bind)
-
-
-def with_classes(rules: RuleSet, classes: Sequence[Any]) -> RuleSet:
+def with_classes(rules: RuleSet, places: Places, classes: Sequence[Any]) -> RuleSet:
     """With what a theory leaves unsaid about its predictions filled in from the labels."""
     known = {value_text(label): label for label in classes} | {label: label for label in classes}
-    listed = ", ".join(map(write_value, classes[:10]))
-    for number, label in rules.deciding:
-        head = write_name(rules.rules[number].head)
-        if label not in known and rules.outputs:
-            raise TheoryError(
-                f"The theory predicts {write_value(label)}, but the classes are {listed}."
+    listed = ", ".join(map(write_value, classes[:10])) + " and more" * (len(classes) > 10)
+    for label in [label for _, label in rules.outputs] + [rules.default]:
+        if label is not None and label not in known:
+            message = f"{write_value(label)} is none of the classes ({listed})."
+            raise fault_at(places, Label(label), message + nearest(label, classes))
+    for _, head in rules.deciding:
+        if head not in known:
+            raise fault_at(
+                places,
+                Defined(head),
+                f"no rule uses {write_name(head)}, and it is none of the classes ({listed})."
+                f"{nearest(head, [*classes, *(h for h in rules.by_head if h != head)])} "
+                f"To say which class it stands for, add a line such as: "
+                f"{_predict_line(classes[-1], head)}",
             )
-        if label not in known:
-            raise TheoryError(
-                f"No rule uses {head}, and it is none of the classes ({listed}).{nearest(label, classes)} "
-                f"To say which class it stands for, add a line such as: predict {write_value(classes[-1])} if {head}."
-            )
-    if rules.default is not None and rules.default not in known:
-        raise TheoryError(
-            f"The default is {write_value(rules.default)}, but the classes are {listed}."
-        )
     predicted = {known[label] for _, label in rules.deciding}
     others = [label for label in classes if label not in predicted]
-    if rules.default is None and len(others) != 1:
+    default = known.get(rules.default, others[0] if len(others) == 1 else None)
+    for head in () if rules.outputs else rules.by_head:
+        if head in known and known[head] in others and known[head] != default:
+            lines = " ".join(_predict_line(known[h], h) for h in rules.by_head if h in known)
+            raise fault_at(
+                places,
+                Defined(head),
+                f"{write_name(head)} is a class, but would never be predicted, since it is a "
+                f"definition or another rule uses it. Add these lines, the winner first: {lines}",
+            )
+    if default is None:
         raise no_default((others or classes)[-1])
-    default = others[0] if rules.default is None else known[rules.default]
     stated = rules.with_outputs()
-    return replace(stated, outputs=tuple((h, known[c]) for h, c in stated.outputs), default=default)
+    outputs = tuple((head, known[label]) for head, label in stated.outputs)
+    return replace(stated, outputs=outputs, default=default)
 
 
 def no_default(example: Any) -> TheoryError:
@@ -116,3 +103,7 @@ def no_default(example: Any) -> TheoryError:
         "The theory does not say what to predict where no rule fires. "
         f"Add a line such as: default {write_value(example)}."
     )
+
+
+def _predict_line(label: Any, head: str) -> str:
+    return f"predict {write_value(label)} if {write_name(head)}."

@@ -1,21 +1,33 @@
 """The notation's grammar, and text as a parse tree."""
 
-import re
 from functools import cache
 
-from lark import Lark, ParseTree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import Lark, ParseTree, Token, UnexpectedCharacters, UnexpectedToken
 
-MAX_CHARACTERS = 2_000_000
-MAX_NESTING = 20
+from nbrulex.formats.notation.faults import TheoryError, fault
+from nbrulex.formats.notation.title import without_title
+
+LIMITS = {
+    "characters": 1_000_000,
+    "rules": 20_000,
+    "conditions": 100_000,
+    "brackets within each other": 20,
+    "categories in one order": 1_000,
+}
+"""The first three also count what loops and sequences expand to."""
 
 NAME = r"[^\W\d]\w*(?:[-+]\w+)*"
 KEYWORDS = {"and", "default", "false", "for", "from", "if", "in", "is", "missing", "not", "nt"}
 KEYWORDS |= {"of", "or", "order", "predict", "to", "true"}
 
+_TIME = r"[0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?(Z|[-+][0-9]{2}:[0-9]{2})?"
+# In `50%` and `#ff0000` no comment starts, or the rest of a condition would be lost.
+_COMMENT = r"((?<!\w)(%|#(?!-?\w))|(?<![^\n])#(?!-?[0-9]))[^\n\f\x0b\x85\u2028\u2029]*"
+
 _GRAMMAR = rf"""
 start: (rule | loop | default | predict | order)*
 rule: (name | sequence) NECK body "."
-loop: "for"i NAME "from" spans "{{" rule* "}}"
+loop: "for"i NAME "from" spans "{{" rule+ "}}"
 default: "default" value "."
 predict: "predict" value "if" name "."
 order: "order" feature ":" value ("<" value)* "."
@@ -32,6 +44,7 @@ body: item (("," | "and") item)*
      | name -> reference
      | sequence
      | BASE -> base
+     | "@" NUMBER "=" (NAME | QUOTED) -> base_at
      | feature (COMPARE | LESS) value [or_missing] -> comparison
      | feature "in" "{{" value ("," value)* "}}" -> membership
      | feature "is" [NOT] "missing" -> missing
@@ -50,15 +63,15 @@ SIGN: /[-+−](?![\d.])/
 LESS: /<(?!=)/
 COMPARE: /<=|=<|>=|==|!=|\\=|[=>≤≥≠]/
 BOOLEAN.2: /(true|false|True|False|TRUE|FALSE)(?!\w|[-+]\w)/
-BASE.3: /p[-+]?[0-9]+[ \t]+[acgtACGT](?!\w|[-+]\w)(?![ \t]*:)/
-DATE.3: /[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}([T ][0-9]{{2}}:[0-9]{{2}}(:[0-9]{{2}}(\.[0-9]+)?)?(Z|[-+][0-9]{{2}}:[0-9]{{2}})?)?/
+BASE.3: /p[-+]?[0-9]{{1,8}}[ \t]+[acgtACGT](?!\w|[-+]\w)(?![ \t]*:)/
+DATE.3: /[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}([T ]{_TIME})?/
 SIGNED: /[-+−]([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?(?=\s*\*)/
 NUMBER: /[-+−]?([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?/
-POSITION: /#[0-9]+/
+POSITION: /#-?[0-9]+/
 NAME: /{NAME}/
 QUOTED: /"(\\.|[^"\\\n])*"|['`‘’](\\.|[^'`‘’\\\n])*['`‘’]|[“”„](\\.|[^“”\\\n])*[“”]/
 %ignore /[\s\ufeff\u200b]+/
-%ignore /(%|#(?![0-9]))[^\n]*/
+%ignore /{_COMMENT}/
 """
 
 _EXPECTED = {
@@ -68,79 +81,80 @@ _EXPECTED = {
     "RPAR": "')'",
     "RBRACE": "'}'",
     "COMPARE": "a comparison",
+    "LESS": "'<'",
+    "STAR": "'*'",
     "OF": "'of'",
     "NAME": "a name",
     "NUMBER": "a number",
     "QUOTED": "text in quotes",
 }
-# A line that is, or was meant to be, a statement. Any lines above the first are a title.
-_STATEMENT = re.compile(
-    r"""[^%\#\n]*:-
-      | \s*[Ff]or\s+\w+\s+from\b
-      | \s*(default|predict|order)\s
-      | \s*\S+\s*(:|<-|←|=|-|\bif\b)\s*\S.*[.,]\s*$
-      | \s*\S+\s*$(?<=[\w"']\.)""",
-    re.VERBOSE,
-)
+_EITHER = "For either of two things, write 1 of (a, b), or two rules with the same head."
+_QUOTES = "Put names and values with such characters in quotes."
 
 
-class TheoryError(ValueError):
-    """A fault in a theory, at a line and column of its text."""
-
-    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
-        super().__init__(message if line is None else f"Line {line}, column {column}: {message}")
-        self.line, self.column = line, column
+def check_limit(count: int, what: str, token: Token) -> None:
+    if count > LIMITS[what]:
+        raise fault(token, f"the theory passes the limit of {LIMITS[what]:,} {what} here.")
 
 
 def parse_tree(text: str) -> ParseTree:
-    if len(text) > MAX_CHARACTERS:
-        raise TheoryError(f"The theory has more than the limit of {MAX_CHARACTERS:,} characters.")
+    if len(text) > LIMITS["characters"]:
+        raise TheoryError(f"The theory passes the limit of {LIMITS['characters']:,} characters.")
+    text, doubtful_line = without_title(text)
     try:
-        tree = _parser().parse(_without_title(text))
-    except UnexpectedInput as error:
-        raise _explained(error) from None
-    level = [tree]
-    for _ in range(2 * MAX_NESTING + 5):
-        level = [child for node in level for child in node.children if hasattr(child, "data")]  # type: ignore[misc]
-    if level:
-        where = level[0].meta
-        raise TheoryError(f"brackets may nest {MAX_NESTING} deep.", where.line, where.column)
-    return tree
+        return _parse_within_limits(text)
+    except (UnexpectedCharacters, UnexpectedToken) as error:
+        message, line, column = _explained(error)
+        if line == doubtful_line:
+            message += " If this line is a title, start it with %."
+        raise TheoryError(message, line, column) from None
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", propagate_positions=True)
+    return Lark(_GRAMMAR, parser="lalr")
 
 
-def _without_title(text: str) -> str:
-    """The title's lines are left blank, so that the others keep their numbers."""
-    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
-    first = next((i for i, line in enumerate(lines) if _STATEMENT.match(line[:1000])), 0)
-    if lines[first].lstrip().startswith(":"):  # The head is on a line of its own.
-        written = [i for i in range(first) if lines[i].strip() and lines[i].strip()[0] not in "%#"]
-        first = written[-1] if written else first
-    return "\n".join([""] * first + lines[first:])
+def _parse_within_limits(text: str) -> ParseTree:
+    """Limits are checked token by token, so that a refusal does not wait for the whole tree."""
+    parser = _parser().parse_interactive(text)
+    depth = necks = commas = 0
+    last = None
+    for token in parser.iter_parse():
+        depth += (token.type == "LPAR") - (token.type == "RPAR")
+        necks += token.type == "NECK"
+        commas += token.type == "COMMA"
+        check_limit(depth, "brackets within each other", token)
+        check_limit(necks, "rules", token)
+        check_limit(commas, "conditions", token)
+        if last is not None and last.type == token.type == "NOT":
+            raise fault(token, "'not' is written twice.")
+        last = token
+    tree: ParseTree = parser.feed_eof(last)
+    return tree
 
 
-def _explained(error: UnexpectedInput) -> TheoryError:
+def _explained(error: UnexpectedCharacters | UnexpectedToken) -> tuple[str, int | None, int | None]:
     if isinstance(error, UnexpectedCharacters):
-        opens = error.char in "\"'`‘’“”"
-        why = "this quote is never closed." if opens else f"{error.char!r} has no meaning here."
-        return TheoryError(
-            f"{why} Put names and values with such characters in quotes.", error.line, error.column
-        )
-    assert isinstance(error, UnexpectedToken)
+        if error.char in "\"'`‘’“”„":
+            return "this quote is not closed on its line.", error.line, error.column
+        hint = _EITHER if error.char in ";|" else _QUOTES
+        return f"{error.char!r} has no meaning here. {hint}", error.line, error.column
     token, accepted = error.token, error.accepts or error.expected
     wanted = " or ".join([said for kind, said in _EXPECTED.items() if kind in accepted][:3])
-    wanted = wanted or " or ".join(repr(kind.lower()) for kind in sorted(accepted))
+    wanted = wanted or " or ".join(repr(_spelling(kind)) for kind in sorted(accepted - {"$END"}))
     if token.type == "$END":
-        return TheoryError(
-            f"the theory ends where {wanted} was expected.", token.end_line, token.end_column
-        )
-    hint = (
-        " Is the full stop before it missing?" if "DOT" in accepted and token.type != "NECK" else ""
-    )
-    return TheoryError(
-        f"expected {wanted}, but found {token.value[:40]!r}.{hint}", error.line, error.column
-    )
+        return f"the theory ends where {wanted} was expected.", token.end_line, token.end_column
+    message = f"expected {wanted}, but found {token.value[:40]!r}."
+    if token.value.lower() == "or":
+        message += f" {_EITHER}"
+    elif "DOT" in accepted and token.type in ("NAME", "NECK", "DEFAULT", "PREDICT"):
+        message += " Is a full stop missing, or quotes around words that belong together?"
+    elif accepted == {"NUMBER"} and error.token_history and error.token_history[-1] == "<":
+        message += " In a comparison the column comes first, as in age > 60."
+    return message, error.line, error.column
+
+
+def _spelling(terminal: str) -> str:
+    pattern = _parser().get_terminal(terminal).pattern
+    return str(pattern.value) if pattern.type == "str" else terminal.lower()

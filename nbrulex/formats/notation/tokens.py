@@ -4,24 +4,26 @@ import datetime as dt
 import json
 import math
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from lark import Token
 
-from nbrulex.formats.notation.grammar import KEYWORDS, NAME, TheoryError
+from nbrulex.formats.notation.faults import closest, fault
+from nbrulex.formats.notation.grammar import KEYWORDS, NAME
+from nbrulex.table.cells import plain
+
+PLAIN = (str, int, float, dt.datetime)
+"""The types that the notation has a form for. Any other value is written as its text."""
 
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
-
-
-def fault(token: Token, message: str) -> TheoryError:
-    return TheoryError(message, token.line, token.column)
+_ESCAPES |= {mark: mark for mark in "\\\"'`‘’“”"}
 
 
 def read(token: Token) -> Any:
     text = str(token)
     if token.type == "QUOTED":
-        return re.sub(r"\\(u[0-9a-fA-F]{4}|.)", _unescaped, text[1:-1])
+        return re.sub(r"\\(u[0-9a-fA-F]{4}|.)", lambda m: _unescaped(m[1], token), text[1:-1])
     if token.type == "BOOLEAN":
         return text.lower() == "true"
     if token.type == "NAME":
@@ -41,8 +43,19 @@ def read(token: Token) -> Any:
     )
 
 
-def _unescaped(match: re.Match[str]) -> str:
-    return chr(int(match[1][1:], 16)) if len(match[1]) > 1 else _ESCAPES.get(match[1], match[1])
+def read_whole(token: Token, what: str) -> int:
+    number = read(token)
+    if not isinstance(number, int) or abs(number) >= 10**8:
+        raise fault(token, f"{what} must be a whole number of at most eight digits.")
+    return number
+
+
+def _unescaped(escape: str, token: Token) -> str:
+    if len(escape) > 1:
+        return chr(int(escape[1:], 16))
+    if escape not in _ESCAPES:
+        raise fault(token, f"\\{escape} has no meaning. For a backslash, write two.")
+    return _ESCAPES[escape]
 
 
 def quoted(text: str) -> str:
@@ -51,7 +64,7 @@ def quoted(text: str) -> str:
 
 def write_name(name: Hashable) -> str:
     """A column that is named by a number is written `#3`."""
-    if isinstance(name, int):
+    if type(plain(name)) is int:
         return f"#{name}"
     text = str(name)
     return text if re.fullmatch(NAME, text) and text.lower() not in KEYWORDS else quoted(text)
@@ -60,4 +73,10 @@ def write_name(name: Hashable) -> str:
 def write_value(value: Any) -> str:
     if isinstance(value, dt.datetime):
         return value.isoformat().removesuffix("T00:00:00")
-    return write_name(value) if isinstance(value, str) else repr(value)
+    value = plain(value)
+    return repr(value) if isinstance(value, int | float) else write_name(str(value))
+
+
+def nearest(name: Any, known: Iterable[Any]) -> str:
+    """A sentence that offers the nearest known name, or nothing."""
+    return "".join(f" Did you mean {write_name(near)}?" for near in closest(name, known))

@@ -21,9 +21,7 @@ def write_theory(rules: RuleSet) -> str:
     if rules.default is not None:
         lines.append(f"default {write_value(rules.default)}.")
     for feature, order in {c.feature: c.order for c in conditions if c.order}.items():
-        lines.append(
-            f"order {write_name(feature)}: {' < '.join(_value(feature, v) for v in order)}."
-        )
+        lines.append(f"order {_column(feature)}: {' < '.join(_value(feature, v) for v in order)}.")
     codes = {rule.head for rule in rules.rules if dna.code_of(rule.head)}
     written = [_rule(rule, codes) for rule in rules.rules]
     return "\n".join([*lines, *[""] * bool(lines and written), *written])
@@ -34,8 +32,9 @@ def _rule(rule: Rule, codes: set[str]) -> str:
     start = f"{head} {'::-' if rule.definition else ':-'}"
     pieces = _listed([_group(group, codes) for group in rule.body] or [["true"]])
     lines = [start]
+    too_long = len(start + " ".join(pieces)) > WIDTH
     for piece in pieces:
-        starts_a_term = piece.startswith(("+ ", "- ")) and len(start + " ".join(pieces)) > WIDTH
+        starts_a_term = piece.startswith(("+ ", "- ")) and too_long
         if starts_a_term or (len(lines[-1]) + len(piece) >= WIDTH and lines[-1] != start):
             lines.append("   " if starts_a_term else "       ")
         lines[-1] += f" {piece}"
@@ -106,9 +105,7 @@ def _condition(condition: Condition, codes: set[str]) -> str:
         return "not " * negated + (
             feature.name if feature.name in codes else write_name(feature.name)
         )
-    name = write_name(feature)
-    if name.startswith("p+"):  # Bare, it would be read as a position.
-        name = quoted(name)
+    name = _column(feature)
     if op == "missing":
         return f"{name} is {'not ' * negated}missing"
     if op == "in":
@@ -118,6 +115,11 @@ def _condition(condition: Condition, codes: set[str]) -> str:
     if not negated:
         return f"{name} {op} {value}"
     return f"{name} != {value}" if op == "=" else f"{name} {OPPOSITES[op]} {value} or missing"
+
+
+def _column(feature: Any) -> str:
+    name = write_name(feature)
+    return quoted(name) if name.startswith("p+") else name  # Bare, p+1 is read as p1.
 
 
 def _value(feature: Any, value: Any) -> str:
