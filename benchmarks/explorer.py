@@ -13,8 +13,10 @@ from playwright.sync_api import sync_playwright
 import nbrulex as rx
 from benchmarks import runs
 from benchmarks.tasks import TASKS, folds
+from nbrulex.explanation import RuleExplanation
 from nbrulex.formats.page import bundled
 from nbrulex.logic.condition import Condition, MofN
+from nbrulex.logic.rules import Rule, RuleSet, Weighted
 from nbrulex.logic.tree import Node, Tree
 from tests.browser.lab import Lab, jupyterlab
 
@@ -80,7 +82,7 @@ CLOCKS = """() => {
       return timed(() => button.click(), () => one(selector));
     },
     async loaded() {
-      await until(() => one(".rx-band") && one("[data-row]"));
+      await until(() => one(".rx-band, .rx-rule") && one("[data-row]"));
       return performance.now();
     },
   };
@@ -112,6 +114,21 @@ def tree_of(tests: int) -> Any:
 
     stump = rx.extract_tree(weighed, normal(200, 0), size_limit=0)
     return replace(stump, tree=Tree(tuple(subtree(0, tests)), stump.tree.labels))
+
+
+def rule_set_of(size: int) -> RuleExplanation:
+    """Random weighted rules of six conditions, ten to a head."""
+    rng, X = np.random.default_rng(0), normal(200, 0)
+
+    def rule(head: str) -> Rule:
+        columns = rng.choice(10, 6, replace=False)
+        conditions = tuple(Condition(f"x{i}", "<=", round(rng.normal(), 2)) for i in columns)
+        return Rule(head, (Weighted(7, (3, 3, 2, 1, 1, -2), conditions),))
+
+    rules = tuple(rule(f"h{number // 10}") for number in range(size))
+    outputs = tuple((head, True) for head in dict.fromkeys(each.head for each in rules))
+    schema = rx.extract_tree(weighed, X, size_limit=0).schema
+    return RuleExplanation.counted(RuleSet(rules, outputs, False), schema, X, weighed(X).to_numpy())
 
 
 def many_rows() -> Any:
@@ -178,6 +195,21 @@ def large_trees(page: Any, folder: Path) -> Times:
     return times
 
 
+def large_rule_set(page: Any, folder: Path) -> Times:
+    path = folder / "rules.html"
+    path.write_text(rule_set_of(500).to_html(normal(1_000, 1), model=weighed), encoding="utf-8")
+    first = []
+    for _ in range(REPEATS):
+        page.goto(path.as_uri())
+        page.evaluate(CLOCKS)
+        first.append(page.evaluate("clocks.loaded()"))
+    return {
+        "first draw, 500 weighted rules": first,
+        "hover on one of them": page.evaluate("s => clocks.hover(s)", ".rx-rule"),
+        "hover on a row beside them": page.evaluate("s => clocks.hover(s)", "[data-row]"),
+    }
+
+
 def main() -> None:
     print(f"# Speed of the explorer\n\n{runs.hardware('jupyterlab', 'playwright')}")
     size = sum(len(bundled(name).encode()) for name in ("explorer.js", "explorer.css"))
@@ -190,7 +222,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1400, "height": 1300})
         times = hovers(lab, page) | sliders(lab, page, "heart") | sliders(lab, page, "cancer")
-        times |= large_trees(page, lab.folder)
+        times |= large_trees(page, lab.folder) | large_rule_set(page, lab.folder)
     figures = {name: [np.median(ms), max(ms), len(ms)] for name, ms in times.items()}
     table = pd.DataFrame(figures, index=["median, ms", "slowest, ms", "runs"]).T
     runs.print_table("From the event to the drawn frame", table.map("{:.0f}".format))

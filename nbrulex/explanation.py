@@ -10,9 +10,14 @@ import pandas as pd
 
 from nbrulex.formats import text
 from nbrulex.formats.account import Account, rules_account, tree_account
-from nbrulex.formats.page import page
+from nbrulex.formats.drawing import Drawing
+from nbrulex.formats.page import page_of
+from nbrulex.formats.rows import Rows
+from nbrulex.formats.rule_drawing import RuleDrawing
+from nbrulex.formats.rule_svg import rule_set_svg
 from nbrulex.formats.sql import rules_sql, tree_sql
 from nbrulex.formats.svg import tree_svg
+from nbrulex.formats.tree_drawing import TreeDrawing
 from nbrulex.logic.changes import changes
 from nbrulex.logic.conversion import tree_rules
 from nbrulex.logic.rules import RuleSet
@@ -50,6 +55,25 @@ class Explanation(ABC):
     @abstractmethod
     def to_sql(self) -> str:
         """One SQL expression that gives the label."""
+
+    @abstractmethod
+    def to_svg(self) -> str:
+        """A static picture."""
+
+    @abstractmethod
+    def drawing(self, rows: Rows | None) -> Drawing:
+        """What the explorer shows. Its form is private to the package."""
+
+    def to_html(self, rows: Frame | None = None, *, model: Any = None, y: Any = None) -> str:
+        """The explorer as one page that needs no kernel and no network.
+
+        The page holds `rows` if they are given, and nothing per row otherwise.
+        """
+        if rows is None and (model is not None or y is not None):
+            raise ValueError("model and y describe rows, so pass the rows too.")
+        answers = None if model is None else Oracle(model, rows, self.output).answers
+        shown = None if rows is None else Rows(rows, self.schema, answers, y)
+        return page_of(self.drawing(shown), self.to_svg())
 
     def _predict(self, logic: Tree | RuleSet, X: Frame) -> Array:
         return label_array(logic.labels)[logic.classify(self.schema.read(X, logic.features))]
@@ -126,26 +150,16 @@ class TreeExplanation(Explanation):
         return pd.DataFrame(records).set_index("leaf")
 
     def to_svg(self) -> str:
-        """A static picture."""
         return tree_svg(self.tree, self.schema)
+
+    def drawing(self, rows: Rows | None) -> Drawing:
+        return TreeDrawing(self.tree, self.schema, self.n_queries, rows)
 
     def to_theory(self) -> Theory:
         return Theory(tree_rules(self.tree, text.value_text))
 
     def to_sql(self) -> str:
         return tree_sql(self.tree)
-
-    def to_html(self, rows: Frame | None = None, *, model: Any = None, y: Any = None) -> str:
-        """The explorer as one page that needs no kernel and no network.
-
-        The page holds `rows` if they are given, and nothing per row otherwise.
-        """
-        if rows is None and (model is not None or y is not None):
-            raise ValueError("model and y describe rows, so pass the rows too.")
-        answers = None if model is None else Oracle(model, rows, self.output).answers
-        return page(
-            self.tree, self.schema, n_queries=self.n_queries, rows=rows, answers=answers, truth=y
-        )
 
     def __repr__(self) -> str:
         return text.tree_text(self.tree, self.schema)
@@ -259,6 +273,20 @@ class RuleExplanation(Explanation):
 
     def to_sql(self) -> str:
         return rules_sql(self.rules)
+
+    def to_svg(self) -> str:
+        return rule_set_svg(self.rules, self.schema, self.classes, self.counts)
+
+    def drawing(self, rows: Rows | None) -> Drawing:
+        return RuleDrawing(
+            self.rules,
+            self.schema,
+            self.n_queries,
+            rows,
+            classes=self.classes,
+            counts=self.counts,
+            original=self.original,
+        )
 
     def __repr__(self) -> str:
         notes = [f"% {' '.join(line.split())}" for line in text.left_out_text(self.schema)]

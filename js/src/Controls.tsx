@@ -2,8 +2,10 @@ import { useRef, useState } from "preact/hooks";
 import { type Host, useTrait } from "./host";
 import type { Control, Setting } from "./wire";
 
+type Setter = (name: string, value: Setting) => Promise<void>;
+
 /** Python lists the controls and checks their values; nothing here knows any by name. */
-export function Controls({ host }: { host: Host }) {
+export function Controls({ host, set }: { host: Host; set: Setter }) {
   const controls = useTrait(host, "_controls");
   const [more, setMore] = useState(false);
   if (controls.length === 0) return null;
@@ -13,7 +15,7 @@ export function Controls({ host }: { host: Host }) {
         {controls
           .filter((control) => more || control.stops.length > 0)
           .map((control) => (
-            <Field key={control.name} host={host} control={control} />
+            <Field key={control.name} set={set} control={control} />
           ))}
       </div>
       <button type="button" aria-expanded={more} onClick={() => setMore(!more)}>
@@ -24,6 +26,7 @@ export function Controls({ host }: { host: Host }) {
 }
 
 function nearest(stops: number[], value: number): number {
+  if (Number.isNaN(value)) return stops.length - 1; // No limit is set.
   const gaps = stops.map((stop) => Math.abs(stop - value));
   return Math.max(0, gaps.indexOf(Math.min(...gaps)));
 }
@@ -34,7 +37,7 @@ function parse(text: string): Setting {
   return Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
-function Field({ host, control }: { host: Host; control: Control }) {
+function Field({ set, control }: { set: Setter; control: Control }) {
   const { name, label, help, stops, choices, placeholder } = control;
   // What the user is dragging or typing shows until the kernel has taken or refused it.
   const [draft, setDraft] = useState<string | null>(null);
@@ -47,7 +50,7 @@ function Field({ host, control }: { host: Host; control: Control }) {
   const commit = async (text: string) => {
     edit(text);
     const mine = edits.current;
-    await host.ask("set", { name, value: parse(text) });
+    await set(name, parse(text));
     if (mine === edits.current) setDraft(null);
   };
 

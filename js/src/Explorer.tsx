@@ -4,11 +4,14 @@ import { ClassName } from "./classes";
 import { Export } from "./Export";
 import { type Host, useTrait } from "./host";
 import { Panel } from "./Panel";
-import { RuleTable } from "./RuleTable";
+import { useRecall } from "./recall";
 import { RowMap } from "./rows/RowMap";
 import { RowTable } from "./rows/RowTable";
+import { Changes } from "./rules/Changes";
+import { Heads } from "./rules/Heads";
+import { RuleTable } from "./rules/RuleTable";
 import { Switch } from "./Switch";
-import { flowOf, type Linked, type Mask, maskOf, nodeAt, type Target, useScene } from "./scene";
+import { flowOf, type Linked, type Mask, maskOf, partAt, type Target, useScene } from "./scene";
 import { TreeView } from "./tree/TreeView";
 
 /** Lab would take arrows, Enter and letters for its own commands. Save and run still reach it. */
@@ -18,12 +21,13 @@ function keepFromNotebook(event: KeyboardEvent) {
 }
 
 export function Explorer({ host }: { host: Host }) {
-  const latest = useTrait(host, "_drawing");
-  const error = useTrait(host, "_error");
+  const { latest, extracting, error, set } = useRecall(host);
   const pinnedKey = useTrait(host, "_pinned");
   const { drawing, rows } = useScene(host, latest);
-  const busy = useTrait(host, "_busy") || drawing.version !== latest.version;
-  const [tab, setTab] = useState("Tree");
+  const busy = extracting || drawing.version !== latest.version;
+  const compared = drawing.comparison.length > 0 ? ["Changes"] : [];
+  const tabs = drawing.kind === "tree" ? ["Tree", "Rules"] : ["Rules", "Heads", ...compared];
+  const [tab, setTab] = useState(drawing.kind === "tree" ? "Tree" : "Rules");
   const [brush, setBrush] = useState<Mask | null>(null);
   // A target's numbers mean nothing in another tree.
   const [pointed, setPointed] = useState<{ target: Target | null; version: string } | null>(null);
@@ -38,7 +42,7 @@ export function Explorer({ host }: { host: Host }) {
     pinned,
     point: (next) => setPointed({ target: next, version: drawing.version }),
     pin: (node) =>
-      host.set("_pinned", node === null || node === pinned ? null : nodeAt(drawing, node).key),
+      host.set("_pinned", node === null || node === pinned ? null : partAt(drawing, node).key),
   };
   const inPinned = useMemo(
     () => (rows && pinned !== null ? maskOf(drawing, rows, { node: pinned }) : null),
@@ -65,7 +69,7 @@ export function Explorer({ host }: { host: Host }) {
         </div>
         <Export host={host} drawing={drawing} busy={busy} />
       </header>
-      <Controls host={host} />
+      <Controls host={host} set={set} />
       {error && (
         <p class="rx-error" role="alert">
           {error}
@@ -74,7 +78,7 @@ export function Explorer({ host }: { host: Host }) {
       <div class="rx-body">
         <div class="rx-main">
           <div class="rx-toolbar">
-            <Switch label="View" options={["Tree", "Rules"]} value={tab} choose={setTab} />
+            <Switch label="View" options={tabs} value={tab} choose={setTab} />
             <span class="rx-legend">
               {drawing.classes.map((_, label) => (
                 <ClassName key={label} label={label} classes={drawing.classes} />
@@ -84,11 +88,10 @@ export function Explorer({ host }: { host: Host }) {
               {busy && "Extracting…"}
             </span>
           </div>
-          {tab === "Tree" ? (
-            <TreeView host={host} linked={linked} flow={flow} />
-          ) : (
-            <RuleTable linked={linked} flow={flow} />
-          )}
+          {tab === "Tree" && <TreeView host={host} linked={linked} flow={flow} />}
+          {tab === "Rules" && <RuleTable linked={linked} flow={flow} />}
+          {tab === "Heads" && <Heads linked={linked} flow={flow} />}
+          {tab === "Changes" && <Changes linked={linked} />}
         </div>
         <div class="rx-side">
           {rows && (

@@ -47,7 +47,7 @@ function Menu({ host, drawing }: Props) {
     const { text } = await host.ask("export", { format, rows });
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([text]));
-    link.download = `tree.${format}`;
+    link.download = `${drawing.kind}.${format}`;
     link.click();
     URL.revokeObjectURL(link.href);
   };
@@ -76,7 +76,7 @@ function Menu({ host, drawing }: Props) {
       )}
       {call && (
         <>
-          <small>The call that gives this tree</small>
+          <small>The call that gives {drawing.kind === "tree" ? "this tree" : "these rules"}</small>
           <pre>{call.text}</pre>
         </>
       )}

@@ -1,38 +1,45 @@
 import { ClassBar, ClassName } from "./classes";
 import { counted, percent, sum, whole } from "./numbers";
-import { endOfPath, type Linked, type Mask, nodeAt, sizeOf } from "./scene";
+import { endOfPath, type Linked, type Mask, partAt, sizeOf } from "./scene";
 
-/** The facts of the node under the pointer, or else the pinned one, or else the whole tree. */
+/** The facts of the part under the pointer, or else the pinned one, or else the whole. */
 export function Panel({ linked, lit }: { linked: Linked; lit: Mask | null }) {
   const { drawing, pinned, target } = linked;
   const shown = endOfPath(linked) ?? (target ? null : pinned) ?? 0;
-  const node = nodeAt(drawing, shown);
+  const node = partAt(drawing, shown);
   const total = sum(node.counts);
-  const kind = node.test ? "Test" : "Leaf";
-  const title =
-    shown === pinned ? `Pinned ${kind.toLowerCase()}` : shown === 0 ? "Whole tree" : kind;
+  const all = sum(partAt(drawing, 0).counts);
+  const origin = [
+    node.trainingRows !== null && counted(node.trainingRows, "training row"),
+    node.queries !== undefined && counted(node.queries, "query", "queries"),
+  ].filter(Boolean);
   const condition = drawing.conditions[target?.condition ?? -1];
   return (
     <div class="rx-panel">
       <div class="rx-line">
-        <b>{title}</b>
+        <b class="rx-part">
+          {shown === pinned && "Pinned: "}
+          {node.name}
+        </b>
         {pinned !== null && (
           <button type="button" class="rx-link" onClick={() => linked.pin(null)}>
             Unpin
           </button>
         )}
       </div>
-      <div class="rx-line">
-        <span>
-          {whole(total)} of {whole(sum(nodeAt(drawing, 0).counts))} rows
-        </span>
-        {node.agree !== null && (
-          <span>
-            fidelity <b>{percent(node.agree, total)}</b>
-          </span>
-        )}
-      </div>
-      <ClassBar counts={node.counts} />
+      {node.counts.length > 0 && (
+        <>
+          <div class="rx-line">
+            <span>{all > 0 ? `${whole(total)} of ${whole(all)} rows` : counted(total, "row")}</span>
+            {node.agree !== null && (
+              <span>
+                fidelity <b>{percent(node.agree, total)}</b>
+              </span>
+            )}
+          </div>
+          <ClassBar counts={node.counts} />
+        </>
+      )}
       {total > 0 && (
         <div class="rx-legend">
           {node.counts.map(
@@ -51,17 +58,14 @@ export function Panel({ linked, lit }: { linked: Linked; lit: Mask | null }) {
           {condition.text} holds for <b>{whole(sizeOf(lit))}</b> of them.
         </p>
       )}
-      <small>
-        From {counted(node.trainingRows, "training row")} and{" "}
-        {counted(node.queries, "query", "queries")}.
-      </small>
+      {origin.length > 0 && <small>From {origin.join(" and ")}.</small>}
       {node.reason && (
         <small>
           <b>Why a leaf?</b> {node.reason}
         </small>
       )}
       {pinned === null && !target && !node.reason && (
-        <small>Click a node or a rule to pin it.</small>
+        <small>Click a {drawing.kind === "tree" ? "node" : "head"} or a rule to pin it.</small>
       )}
     </div>
   );

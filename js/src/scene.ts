@@ -1,15 +1,19 @@
 /** A drawing with its rows, and which of those rows a part of it covers. */
 import { useRef } from "preact/hooks";
 import { type Host, useLoaded } from "./host";
-import type { Drawing, TreeNode } from "./wire";
+import { REMEMBERED } from "./recall";
+import type { Drawing, Part, TreeNode } from "./wire";
 
 export interface Rows {
+  /** The leaf or rule that decides each row. */
   leaves: Int32Array;
-  /** Classes by the tree, by the model and in truth. The last two may be empty. */
+  /** Classes as predicted, by the model and in truth. The last two may be empty. */
   predicted: Int32Array;
   answers: Int32Array;
   truth: Int32Array;
   bitmaps: Uint8Array;
+  /** A bitmap for each part of a rule set. A tree needs none: a node's leaves are a range. */
+  covers: Uint8Array | null;
 }
 
 export interface Scene {
@@ -35,10 +39,9 @@ export interface Linked extends Scene {
   pin(node: number | null): void;
 }
 
+export const partAt = (drawing: Drawing, node: number) => drawing.nodes[node] as Part;
+export const nodesOf = (tree: Drawing) => tree.nodes as TreeNode[];
 export const nodeAt = (drawing: Drawing, node: number) => drawing.nodes[node] as TreeNode;
-
-/** The rows of this many trees are kept, so that going back to one needs no further message. */
-const REMEMBERED = 12;
 
 /** Keeps a drawing and its rows in step: the old pair stays until the new rows have come. */
 export function useScene(host: Host, drawing: Drawing): Scene {
@@ -52,10 +55,11 @@ export function useScene(host: Host, drawing: Drawing): Scene {
     const leaves = new Int32Array(part(0));
     const rows = {
       leaves,
-      predicted: leaves.map((leaf) => nodeAt(drawing, leaf).label),
+      predicted: leaves.map((leaf) => partAt(drawing, leaf).label ?? 0),
       answers: new Int32Array(part(1)),
       truth: new Int32Array(part(2)),
       bitmaps: new Uint8Array(part(3)),
+      covers: drawing.kind === "rules" ? new Uint8Array(part(4)) : null,
     };
     known.set(version, rows);
     for (const old of [...known.keys()].slice(0, -REMEMBERED)) known.delete(old);
@@ -66,21 +70,25 @@ export function useScene(host: Host, drawing: Drawing): Scene {
   return shown.current ?? { drawing, rows: null };
 }
 
-export function holds(rows: Rows, condition: number, row: number): boolean {
-  const byte = rows.bitmaps[condition * Math.ceil(rows.leaves.length / 8) + (row >> 3)] ?? 0;
+function isSet(rows: Rows, bitmaps: Uint8Array, which: number, row: number): boolean {
+  const byte = bitmaps[which * Math.ceil(rows.leaves.length / 8) + (row >> 3)] ?? 0;
   return ((byte >> (row & 7)) & 1) === 1;
 }
+
+export const holds = (rows: Rows, condition: number, row: number) =>
+  isSet(rows, rows.bitmaps, condition, row);
 
 export const disagrees = (rows: Rows, row: number) =>
   rows.answers.length > 0 && rows.answers[row] !== rows.predicted[row];
 
-/** The rows that reach a node, meet a condition, or both. */
+/** The rows that a part covers, that meet a condition, or both. */
 export function maskOf(drawing: Drawing, rows: Rows, { node = 0, condition }: Target): Mask {
   const { end } = nodeAt(drawing, node);
   const mask = new Uint8Array(rows.leaves.length);
   for (let row = 0; row < mask.length; row++) {
     const leaf = rows.leaves[row] as number;
-    if (leaf >= node && leaf < end && (condition === undefined || holds(rows, condition, row))) {
+    const inside = rows.covers ? isSet(rows, rows.covers, node, row) : leaf >= node && leaf < end;
+    if (inside && (condition === undefined || holds(rows, condition, row))) {
       mask[row] = 1;
     }
   }
@@ -93,8 +101,15 @@ export function sizeOf(mask: Mask): number {
   return size;
 }
 
-/** How many of the masked rows reach each node. */
+/** How many of the masked rows each part covers. */
 export function flowOf(drawing: Drawing, rows: Rows, mask: Mask): number[] {
+  const { covers } = rows;
+  if (covers) {
+    const masked = [...mask.keys()].filter((row) => mask[row]);
+    return drawing.nodes.map((_, i) =>
+      masked.reduce((n, row) => n + +isSet(rows, covers, i, row), 0),
+    );
+  }
   const flow = drawing.nodes.map(() => 0);
   rows.leaves.forEach((leaf, row) => {
     flow[leaf] = (flow[leaf] ?? 0) + (mask[row] ?? 0);
@@ -111,9 +126,15 @@ export function endOfPath({ target, rows }: Linked): number | undefined {
   return target?.row === undefined ? target?.node : rows?.leaves[target.row];
 }
 
+/** In a rule set, a row's path is every rule that it fires. */
 export function isOnPath(linked: Linked, node: number): boolean {
+  const { drawing, rows, target } = linked;
+  if (drawing.kind === "rules") {
+    if (target?.row === undefined || !rows?.covers) return target?.node === node;
+    return isSet(rows, rows.covers, node, target.row);
+  }
   const end = endOfPath(linked);
-  return end !== undefined && node <= end && end < nodeAt(linked.drawing, node).end;
+  return end !== undefined && node <= end && end < nodeAt(drawing, node).end;
 }
 
 /** Event handlers that make keyboard focus do what hover does. */

@@ -1,39 +1,80 @@
 /** What Python sends. Its other half is nbrulex/formats/drawing.py. */
 
-/** An m-of-n test. `conditions` index `Drawing.conditions`. */
+/** A group's conditions of one weight. A strand has a place for each column of its ruler. */
+export interface Term {
+  weight: string;
+  strands: (number | null)[][];
+  others: number[];
+}
+
+/** An m-of-n test or a weighted sum. Conditions are given as indices of `Drawing.conditions`. */
 export interface Group {
   quantifier: string;
   conditions: number[];
+  /** In a rule set only. */
+  terms?: Term[];
+}
+
+/** What can be pointed at and pinned: a tree's node, a rule or a head. Part 0 is the whole. */
+export interface Part {
+  /** Survives a new extraction. */
+  key: string;
+  name: string;
+  /** The class that it predicts, if any. */
+  label: number | null;
+  /** Rows per class of the model's answer; empty where they are not known. */
+  counts: number[];
+  /** Rows on which it agrees with the model; null without the model's answers or a class. */
+  agree: number | null;
+  trainingRows: number | null;
+  queries?: number;
+  reason?: string;
 }
 
 /** Nodes are numbered in preorder, so those under node `i` are `i + 1` up to `end`. */
-export interface TreeNode {
-  /** Names the path to the node, and so survives a new extraction. */
-  key: string;
+export interface TreeNode extends Part {
   parent: number | null;
   branch: string;
   children: number[];
   end: number;
   test: Group | null;
   label: number;
-  /** Rows per class of the model's answer. */
-  counts: number[];
-  /** Rows on which tree and model agree; null without the model's answers. */
-  agree: number | null;
   trainingRows: number;
-  queries: number;
-  reason: string;
+}
+
+/** What the rule table groups by: a tree's class, or a rule set's head or default. */
+export interface Section {
+  name: string;
+  node?: number;
+  ruler?: string[];
+  definition?: boolean;
+  /** The sections of the heads that it rests on. */
+  uses?: number[];
+}
+
+/** A head's rules before and after training. `node` is null if the head is gone. */
+export interface Compared {
+  name: string;
+  node: number | null;
+  ruler: string[];
+  before: Group[][];
+  after: Group[][];
+  changes: { kind: string; conditions: string }[];
 }
 
 export interface Drawing {
-  /** Names the tree: the same tree has the same version. */
+  kind: "tree" | "rules";
+  /** The same tree or rule set has the same version. */
   version: string;
   classes: string[];
-  conditions: { text: string; feature: string }[];
-  nodes: TreeNode[];
-  rules: { node: number; groups: Group[] }[];
+  conditions: { text: string; feature: string; letter?: string }[];
+  /** In a tree, each is a `TreeNode`. */
+  nodes: Part[];
+  sections: Section[];
+  rules: { node: number; section: number; groups: Group[] }[];
+  comparison: Compared[];
   figures: { name: string; value: string; note: string }[];
-  /** Which rows `TreeNode.counts` counts. */
+  /** Which rows `Part.counts` counts. */
   source: string;
   /** Null where there are no rows to show. */
   table: { columns: string[]; axes: string[] } | null;
@@ -68,7 +109,10 @@ export type Tick = [position: number, text: string];
 
 /** Everything per row is asked for, since messages are not saved with a notebook. */
 export interface Exchanges {
-  /** Buffers: leaves, the model's classes, true classes (int32, or empty), condition bitmaps. */
+  /**
+   * Buffers: deciding parts, the model's classes and true classes (int32, or empty), then the
+   * conditions' bitmaps and, for a rule set, the parts'.
+   */
   rows: [object, { version: string }];
   /** Buffer: a uint16 position for each row. */
   axis: [{ axis: number }, { ticks: Tick[] }];

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import altair as alt
 import pandas as pd
 
-from nbrulex.formats.svg import FAINT_INK
+from nbrulex.formats.sketch import FAINT_INK
 
 
 def heading(text: str, *notes: str) -> alt.Title:

@@ -1,4 +1,4 @@
-"""Where a tree and its model disagree."""
+"""Where an explanation and its model disagree."""
 
 from typing import Any
 
@@ -6,23 +6,23 @@ import altair as alt
 import pandas as pd
 
 from nbrulex.charts.look import heading, whole_axis
+from nbrulex.charts.parts import Explained, deciders, words_for
 from nbrulex.evaluation import Share, score
-from nbrulex.explanation import TreeExplanation
-from nbrulex.formats.svg import FAINT_INK, PALETTE
+from nbrulex.formats.sketch import FAINT_INK, PALETTE
 from nbrulex.formats.text import plural, value_text
 from nbrulex.table.frames import Frame, check_size
 from nbrulex.table.oracle import Oracle
 
 
-def disagreements(tree: TreeExplanation, model: Any, X: Frame) -> alt.HConcatChart:
-    """Chart the rows on which tree and model disagree, by the model's class and by leaf.
+def disagreements(explanation: Explained, model: Any, X: Frame) -> alt.HConcatChart:
+    """Chart the rows on which explanation and model disagree, by class and by leaf or rule.
 
     Parameters
     ----------
-    tree, model
-        An extracted tree, and the model that it explains.
+    explanation, model
+        An extracted tree or rule set, and the model that it explains.
     X
-        Held-out rows. A class or leaf that none of them reaches is left out.
+        Held-out rows. A class, leaf or deciding rule that none of them reaches is left out.
 
     Examples
     --------
@@ -32,26 +32,28 @@ def disagreements(tree: TreeExplanation, model: Any, X: Frame) -> alt.HConcatCha
     >>> disagreements(rx.extract_tree(model, X_train), model, X_test).title.text
     'Tree and model disagree on 0 of 100 rows'
     """
-    answers = Oracle(model, check_size(X), tree.output).answers
-    scored = score(tree.predict(X), answers)
+    answers = Oracle(model, check_size(X), explanation.output).answers
+    predicted, words = explanation.predict(X), words_for(explanation)
+    scored = score(predicted, answers)
     classes = [_bar(value_text(label), share) for label, share in scored.by_class.items()]
 
-    rules, reached = tree.to_frame().to_dict("index"), tree.apply(X)
+    reached, rules = deciders(explanation, X)
     leaves = []
-    for leaf, said in pd.Series(answers).groupby(reached):
-        label = rules[leaf]["class"]
+    for end, said in pd.Series(answers).groupby(reached, sort=reached.dtype != object):
+        label = predicted[said.index[0]]
         share = Share(int((said == label).sum()), len(said))
-        bar = _bar(f"leaf {leaf}: {value_text(label)}", share)
-        leaves.append(bar | {"rule": rules[leaf]["rule"]})
+        name = end if isinstance(end, str) else f"{words.end} {end}"
+        leaves.append(_bar(f"{name}: {value_text(label)}", share) | {"rule": rules[end]})
 
     wrong = scored.n_rows - scored.agreement.hits
     most = max(bar["disagreements"] for bar in classes + leaves)
     return alt.hconcat(
         _panel(classes, "By the model's answer", most),
-        _panel(leaves, "By leaf and the tree's answer", most),
+        _panel(leaves, f"By {words.end} and the {words.whole}'s answer", most),
         spacing=30,
         title=heading(
-            f"Tree and model disagree on {wrong:,} of {plural(scored.n_rows, 'row')}",
+            f"{words.whole.capitalize()} and model "
+            f"disagree on {wrong:,} of {plural(scored.n_rows, 'row')}",
             f"Fidelity {scored.agreement}",
         ),
     )

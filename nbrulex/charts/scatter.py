@@ -10,21 +10,19 @@ import numpy as np
 import pandas as pd
 
 from nbrulex.charts.look import heading, inline, scale_of
+from nbrulex.charts.parts import Explained, Words, covered, deciders, words_for
 from nbrulex.explanation import TreeExplanation
-from nbrulex.formats.svg import INK, PALETTE
-from nbrulex.formats.text import name_text, plural, rule_text, value_text
-from nbrulex.logic.simplify import leaf_rule
+from nbrulex.formats.sketch import INK, PALETTE
+from nbrulex.formats.text import name_text, plural, value_text
 from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import Coded, cells_of, coded
 from nbrulex.table.frames import Frame, as_pandas, check_size, column_names
 from nbrulex.table.oracle import Oracle
-from nbrulex.table.ranges import check_number
 from nbrulex.table.schema import Schema
 
 MOST_POINTS = 10_000
 """Of the node's rows, and of the others. Past this, a sample is drawn."""
 _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left"]
-_OTHER, _DIFFERS = "outside the node", "tree ≠ model"
 
 
 class _Axis(NamedTuple):
@@ -35,22 +33,29 @@ class _Axis(NamedTuple):
 
 
 def node_rows(
-    tree: TreeExplanation, X: Frame, x: Hashable, y: Hashable, *, node: int = 0, model: Any = None
+    explanation: Explained,
+    X: Frame,
+    x: Hashable,
+    y: Hashable,
+    *,
+    node: int | str = 0,
+    model: Any = None,
 ) -> alt.LayerChart:
     """Chart the rows on two features, with those that reach one node picked out.
 
     Parameters
     ----------
-    tree
-        An extracted tree.
+    explanation
+        An extracted tree or rule set.
     X
         The rows to draw.
     x, y
         Two of the training table's columns: names, or positions if it was an array.
     node
         A test or leaf, numbered in preorder as in ``tree.to_frame()``. The root is 0.
+        For a rule set, a rule's number in its ``to_frame()``, or a head.
     model
-        If given, the node's rows show its answers, ringed where the tree's differ.
+        If given, the node's rows show its answers, ringed where the explanation's differ.
 
     Examples
     --------
@@ -60,26 +65,27 @@ def node_rows(
     >>> node_rows(tree, X, 0, 1, node=1).title.text
     'Leaf 1: 20 of 40 rows'
     """
-    node = int(check_number("node", node, 0, len(tree.tree.nodes) - 1, whole=True))
-    X = check_size(X)
-    axes = {"x": _axis(tree.schema, X, "x", x), "y": _axis(tree.schema, X, "y", y)}
-    leaves, predicted = tree.apply(X), tree.predict(X)
-    answers = predicted if model is None else Oracle(model, X, tree.output).answers
-    inside = (node <= leaves) & (leaves < tree.tree.end(node))
+    X, schema, words = check_size(X), explanation.schema, words_for(explanation)
+    part, rules, inside = covered(explanation, X, node)
+    axes = {"x": _axis(schema, X, "x", x), "y": _axis(schema, X, "y", y)}
+    (ends, _), predicted = deciders(explanation, X), explanation.predict(X)
+    answers = predicted if model is None else Oracle(model, X, explanation.output).answers
     rows = pd.DataFrame({name: axis.values for name, axis in axes.items()})
     placed = rows.notna().all(axis="columns").to_numpy()
-    rows = rows.assign(leaf=leaves, answer=answers, inside=inside, differs=predicted != answers)
+    rows = rows.assign(
+        **{words.end: ends}, answer=answers, inside=inside, differs=predicted != answers
+    )
     rows = rows.iloc[np.concatenate([_sample(placed & ~inside), _sample(placed & inside)])]
     rows = rows.assign(answer=rows["answer"].map(value_text), position=rows.index)
 
-    notes = [f"Rule: {rule_text(leaf_rule(tree.tree, node), tree.schema)}"] if node else []
+    notes = [f"Rule: {rule}" for rule in rules]
     if not placed.all():
         notes.append(f"Not drawn, for a missing or infinite value: {plural(sum(~placed), 'row')}.")
     if len(rows) < placed.sum():
         drawn = int(rows["inside"].sum())
-        notes.append(f"Drawn: a sample of {drawn:,} in the node and {len(rows) - drawn:,} outside.")
-    kind = "Leaf" if node in tree.tree.leaves else "Node"
-    title = f"{kind} {node}: {inside.sum():,} of {plural(len(X), 'row')}"
+        others = len(rows) - drawn
+        notes.append(f"Drawn: a sample of {drawn:,} in the {words.part} and {others:,} outside.")
+    title = f"{part}: {inside.sum():,} of {plural(len(X), 'row')}"
 
     rng = np.random.default_rng(0)
     channels: dict[str, Any] = {"x": alt.X(**axes["x"].channel), "y": alt.Y(**axes["y"].channel)}
@@ -87,10 +93,14 @@ def node_rows(
         if axes[name].channel["type"] == "nominal":  # Or a category's rows would hide each other.
             rows[f"{name}_spread"] = rng.uniform(-0.7, 0.7, len(rows)).round(3)
             channels[f"{name}Offset"] = offset(f"{name}_spread:Q", scale=alt.Scale(domain=[-1, 1]))
-    classes = list(dict.fromkeys([*map(value_text, tree.tree.labels), *rows["answer"]]))
+    labels = (
+        explanation.tree.labels if isinstance(explanation, TreeExplanation) else explanation.classes
+    )
+    who = f"{words.whole.capitalize() if model is None else 'Model'} says"
+    classes = list(dict.fromkeys([*map(value_text, labels), *rows["answer"]]))
     return alt.LayerChart(
         data=inline(rows),
-        layer=_layers(rows, channels, classes, "Tree says" if model is None else "Model says"),
+        layer=_layers(rows, channels, classes, who, words),
         title=heading(title, *notes),
         width=440,
         height=340,
@@ -99,11 +109,15 @@ def node_rows(
 
 
 def _layers(
-    rows: pd.DataFrame, channels: dict[str, Any], classes: list[str], who: str
+    rows: pd.DataFrame, channels: dict[str, Any], classes: list[str], who: str, words: Words
 ) -> list[alt.Chart]:
     # Names and labels stay out of fields and tooltip titles, which Vega reads as expressions.
     fields = [alt.Tooltip(name, type=channels[name]["type"]) for name in ("x", "y")]
-    fields += [alt.Tooltip("answer:N", title=who), alt.Tooltip("leaf:N"), alt.Tooltip("position:N")]
+    fields += [
+        alt.Tooltip("answer:N", title=who),
+        alt.Tooltip(f"{words.end}:N"),
+        alt.Tooltip("position:N"),
+    ]
     base = alt.Chart().encode(**channels, tooltip=fields)
     size = float(np.clip(20_000 / max(len(rows), 1), 8, 45))
     colours = scale_of(dict(zip(classes, cycle(PALETTE))))
@@ -125,11 +139,11 @@ def _layers(
     ]
     if not rows["inside"].all():
         others = base.transform_filter("!datum.inside").mark_circle(size=size / 2, aria=False)
-        layers.insert(0, keyed(others, _OTHER, "#b8b8b8"))
+        layers.insert(0, keyed(others, f"outside the {words.part}", "#b8b8b8"))
     if (rows["inside"] & rows["differs"]).any():
         rings = inside.transform_filter("datum.differs")
         rings = rings.mark_point(size=size * 3.5, strokeWidth=size / 60 + 0.4, aria=False)
-        layers.append(keyed(rings, _DIFFERS, INK))
+        layers.append(keyed(rings, f"{words.whole} ≠ model", INK))
     return layers
 
 

@@ -11,7 +11,7 @@ from nbrulex.charts.look import heading, scale_of, whole_axis
 from nbrulex.evaluation import score
 from nbrulex.explanation import TreeExplanation
 from nbrulex.extract.trees import TreeExtractor
-from nbrulex.formats.svg import PALETTE
+from nbrulex.formats.sketch import PALETTE
 from nbrulex.formats.text import plural
 from nbrulex.progress import watched
 from nbrulex.table.frames import Frame, check_size

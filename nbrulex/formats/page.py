@@ -6,17 +6,13 @@ from importlib.resources import files
 from typing import Any
 
 from nbrulex.formats.drawing import Drawing
-from nbrulex.formats.rows import Rows
-from nbrulex.formats.svg import tree_svg
-from nbrulex.logic.tree import Tree
-from nbrulex.table.schema import Schema
 
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Extracted tree · nbrulex</title>
+<title>Extracted {kind} · nbrulex</title>
 <link rel="icon" href="data:,">
 <style>
 :root {{ color-scheme: light dark; }}
@@ -44,21 +40,7 @@ def bundled(name: str) -> str:
     return (files("nbrulex") / "static" / name).read_text(encoding="utf-8")
 
 
-def page(
-    tree: Tree,
-    schema: Schema,
-    *,
-    n_queries: int,
-    rows: Any = None,
-    answers: Any = None,
-    truth: Any = None,
-) -> str:
-    """Write the page. It holds `rows`, the model's `answers` and the `truth` only if given."""
-    shown = None if rows is None else Rows(rows, schema, answers, truth)
-    return page_of(Drawing(tree, schema, n_queries, shown))
-
-
-def page_of(drawing: Drawing) -> str:
+def page_of(drawing: Drawing, svg: str) -> str:
     """Write the page of a drawing, with every answer that a kernel would give about its rows."""
     rows = drawing.rows
     state = {
@@ -69,7 +51,7 @@ def page_of(drawing: Drawing) -> str:
         "_pinned": None,
         "_collapsed": {},
     }
-    data: dict[str, Any] = {"state": state, "svg": tree_svg(drawing.tree, drawing.schema)}
+    data: dict[str, Any] = {"state": state, "svg": svg}
     if rows is not None:
         axes = [rows.axis(i) for i in range(len(rows.axes))]
         data["rows"] = [_base64(buffer) for buffer in drawing.buffers()]
@@ -78,6 +60,7 @@ def page_of(drawing: Drawing) -> str:
         ]
         data["cells"] = rows.cells(range(len(rows)))
     return _PAGE.format(
+        kind=drawing.kind,
         styles=bundled("explorer.css"),
         script=_base64(bundled("explorer.js").encode()),
         # With no "<", nothing in the user's text can end the script element.

@@ -1,10 +1,13 @@
-"""The sliders and boxes that the explorer offers for a tree's settings."""
+"""The sliders and boxes that the explorer offers for the settings of an extraction."""
 
 import math
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from nbrulex.networks.settings import RULE_METHODS, RuleSettings
 from nbrulex.trees.settings import METHODS, TreeSettings
+
+Settings = TreeSettings | RuleSettings
 
 
 @dataclass(frozen=True)
@@ -36,24 +39,41 @@ CONTROLS = (
     Control("max_conditions", "Condition limit", "The most conditions in the tree"),
     Control("random_state", "Seed", "The same seed, the same tree"),
 )
+RULE_CONTROLS = (
+    Control(
+        "cluster_distance",
+        "Cluster distance",
+        "Weights closer than this become one",
+        (0, 0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 1, 1.5, 2.5, 5, 10),
+    ),
+    Control(
+        "max_conditions",
+        "Condition limit",
+        "The most conditions in all the rules",
+        (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300),
+    ),
+    Control("method", "Method", "“nofm” and “subset” are as published", choices=RULE_METHODS),
+    Control("random_state", "Seed", "The same seed, the same rules"),
+)
 
 
-def describe_controls(settings: TreeSettings) -> list[dict[str, Any]]:
+def describe_controls(settings: Settings) -> list[dict[str, Any]]:
     """Each control with its value, as the front end's `Control`."""
-    unset = replace(settings, epsilon=None, max_conditions=None)
-    automatic = {
-        "epsilon": unset.effective_epsilon,
-        "max_conditions": unset.effective_max_conditions,
-    }
+    controls: tuple[Control, ...] = RULE_CONTROLS
+    placeholders = {"max_conditions": "auto"}
+    if isinstance(settings, TreeSettings):
+        controls, unset = CONTROLS, replace(settings, epsilon=None, max_conditions=None)
+        placeholders = {
+            "epsilon": f"{unset.effective_epsilon} (auto)",
+            "max_conditions": f"{_shown(unset.effective_max_conditions)} (auto)",
+        }
     return [
         {
             **asdict(control),
             "value": _shown(getattr(settings, control.name)),
-            "placeholder": f"{_shown(automatic[control.name])} (auto)"
-            if control.name in automatic
-            else "",
+            "placeholder": placeholders.get(control.name, ""),
         }
-        for control in CONTROLS
+        for control in controls
     ]
 
 
@@ -66,11 +86,12 @@ def from_control(value: Any) -> Any:
     return math.inf if value in (UNLIMITED, "inf") else value
 
 
-def python_call(settings: TreeSettings, output: str | None) -> str:
-    """The call that gives the tree of these settings."""
-    defaults = {**asdict(TreeSettings()), "output": None}
-    arguments = ["model", "X_train"]
+def python_call(settings: Settings, output: str | None, labelled: bool) -> str:
+    """The call that gives the result of these settings. `labelled` says if it takes `y_train`."""
+    function = "extract_tree" if isinstance(settings, TreeSettings) else "extract_rules"
+    defaults = {**asdict(type(settings)()), "output": None}
+    arguments = ["model", "X_train", *["y_train"] * labelled]
     for name, value in {**asdict(settings), "output": output}.items():
         if value != defaults[name]:
             arguments.append(f"{name}=float('inf')" if value == math.inf else f"{name}={value!r}")
-    return f"rx.extract_tree({', '.join(arguments)})"
+    return f"rx.{function}({', '.join(arguments)})"

@@ -1,58 +1,55 @@
-"""`explore` and `view`, and the widget whose sliders extract the tree anew."""
+"""`explore` and `view`, and the widget whose sliders extract anew."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, fields, replace
 from typing import Any
 
 import traitlets
 
-from nbrulex.explanation import TreeExplanation
+from nbrulex.explanation import Explanation
+from nbrulex.extract.rules import RuleExtractor
 from nbrulex.extract.trees import TreeExtractor
 from nbrulex.formats.rows import Rows
-from nbrulex.notebook.controls import describe_controls, from_control, python_call
+from nbrulex.learners import KBANN
+from nbrulex.networks.settings import RuleSettings
+from nbrulex.notebook.controls import Settings, describe_controls, from_control, python_call
 from nbrulex.notebook.job import Job
 from nbrulex.notebook.widget import Reply, Viewer
 from nbrulex.progress import finish
 from nbrulex.table.frames import Frame
 from nbrulex.table.oracle import Oracle, Output
+from nbrulex.table.schema import Schema
 from nbrulex.trees.settings import TreeSettings
 
-_SETTINGS = tuple(field.name for field in fields(TreeSettings))
+_SETTINGS = {field.name for kind in (TreeSettings, RuleSettings) for field in fields(kind)}
 
 
 class Explorer(Viewer):
-    """A `Viewer` with a trait for each setting of `extract_tree`. `explore` makes one."""
+    """A `Viewer` with a trait for each setting of its extraction. `explore` makes one."""
 
     _exports = (*Viewer._exports, "python")
+    _result: str
 
-    # TreeSettings holds their defaults and ranges.
-    size_limit = traitlets.Any()
-    s_min = traitlets.Any()
-    epsilon = traitlets.Any()
-    delta = traitlets.Any()
+    # The settings' own classes hold their defaults and ranges.
     max_conditions = traitlets.Any()
     method = traitlets.Any()
-    max_queries = traitlets.Any()
     random_state = traitlets.Any()
 
     def __init__(
         self,
-        model: Any,
-        X: Frame,
-        X_test: Frame,
-        y_test: Any,
-        output: Output | None,
-        settings: TreeSettings,
+        steps: Callable[[Any], Iterator[Explanation | None]],
+        settings: Settings,
+        rows: Callable[[Schema], Rows],
+        call: Callable[[Settings], str],
     ) -> None:
-        self._output = output
-        self._extractor = TreeExtractor(model, X, output=output)
+        self._steps, self._call = steps, call
+        self._names = list(asdict(settings))
         self._settings = self._shown_settings = settings
-        self._job: Job[TreeExplanation] | None = None
-        shown, source = (X, "training rows") if X_test is None else (X_test, "test rows")
-        answers = self._extractor.oracle.labels(shown)
-        first = finish(self._extractor.steps(settings), "Extracting a tree")
+        self._job: Job[Explanation] | None = None
+        first = finish(steps(settings), f"Extracting a {self._result}")
         self._finished = {settings: first}
-        rows = Rows(shown, first.schema, answers, y_test, source=source)
-        super().__init__(first, rows, _controls=describe_controls(settings), **asdict(settings))
+        controls = describe_controls(settings)
+        super().__init__(first, rows(first.schema), _controls=controls, **asdict(settings))
 
     def _settle(self) -> None:
         with self._lock:
@@ -68,7 +65,9 @@ class Explorer(Viewer):
     @traitlets.observe(*_SETTINGS)
     def _follow_settings(self, _change: object = None) -> None:
         with self._lock:
-            settings = TreeSettings(**{name: getattr(self, name) for name in _SETTINGS})
+            settings = replace(
+                self._settings, **{name: getattr(self, name) for name in self._names}
+            )
             failed = self._job is not None and self._job.error is not None
             if settings == self._settings and not failed:
                 return
@@ -79,12 +78,12 @@ class Explorer(Viewer):
                 if settings in self._finished:
                     self._show(self._finished[settings], finished=True)
                 else:
-                    steps = self._extractor.steps(settings)
+                    steps = self._steps(settings)
                     self._job = Job(steps, self._show, self._fail, self._lock)
                     self._busy = True
                     self._job.schedule()
 
-    def _show(self, explanation: TreeExplanation, finished: bool) -> None:
+    def _show(self, explanation: Explanation, finished: bool) -> None:
         with self.hold_sync():
             self._draw(explanation)
             if finished:
@@ -95,13 +94,13 @@ class Explorer(Viewer):
     def _fail(self, error: BaseException) -> None:
         with self.hold_sync():
             self._draw(self._finished[self._shown_settings])
-            self._error = f"This is the last good tree. {type(error).__name__}: {error}"
+            self._error = f"This is the last good {self._result}. {type(error).__name__}: {error}"
             self._busy = False
             self._select()
 
     def _answer(self, request: dict[str, Any]) -> Reply:
         match request:
-            case {"kind": "set", "name": name, "value": value} if name in _SETTINGS:
+            case {"kind": "set", "name": name, "value": value} if name in self._names:
                 try:
                     setattr(self, name, from_control(value))
                 except (TypeError, ValueError) as error:
@@ -111,7 +110,7 @@ class Explorer(Viewer):
                     self._follow_settings()
                 return {}, []
             case {"kind": "export", "format": "python"}:
-                return {"text": python_call(self._shown_settings, self._output)}, []
+                return {"text": self._call(self._shown_settings)}, []
         return super()._answer(request)
 
     def _cancel(self) -> None:
@@ -125,32 +124,57 @@ class Explorer(Viewer):
         super().close()
 
 
+class TreeExplorer(Explorer):
+    """Has a trait for each setting of `extract_tree`."""
+
+    _result = "tree"
+
+    size_limit = traitlets.Any()
+    s_min = traitlets.Any()
+    epsilon = traitlets.Any()
+    delta = traitlets.Any()
+    max_queries = traitlets.Any()
+
+
+class RuleExplorer(Explorer):
+    """Has a trait for each setting of `extract_rules`."""
+
+    _result = "rule set"
+
+    cluster_distance = traitlets.Any()
+
+
 def explore(
     model: Any,
     X: Frame,
     *,
     X_test: Frame = None,
     y_test: Any = None,
+    y_train: Any = None,
     output: Output | None = None,
     **settings: Any,
 ) -> Explorer:
     """Extract a tree from a model, and open it in a widget whose sliders extract it anew.
 
+    A `KBANN` opens on its rules instead.
+
     Parameters
     ----------
     model, X, output, **settings
-        As for `extract_tree`. Each setting is also a trait of the widget.
+        As for `extract_tree`, or `extract_rules` for a KBANN. Each setting is also a trait.
     X_test
         Held-out rows, to show and to measure fidelity on. Without them the widget uses `X`, and
         says so.
     y_test
         The true labels of `X_test`, for accuracy.
+    y_train
+        For a KBANN, the true labels of `X`: the `y` of `extract_rules`.
 
     Returns
     -------
     Explorer
-        Its `explanation` is the finished tree for the current settings, and its `selected_rows`
-        are the rows that reach the pinned node.
+        Its `explanation` is the finished result for the current settings, and its `selected_rows`
+        are the rows that reach the pinned node or fire the pinned rule.
 
     Examples
     --------
@@ -165,24 +189,40 @@ def explore(
     """
     if X_test is None and y_test is not None:
         raise ValueError("y_test was given without X_test. Pass the rows that it labels too.")
-    for name in set(settings).difference(_SETTINGS):
-        raise TypeError(
-            f"explore has no setting {name!r}. Its settings are {', '.join(_SETTINGS)}."
-        )
-    return Explorer(model, X, X_test, y_test, output, TreeSettings(**settings))
+    with_rules = isinstance(model, KBANN)
+    if y_train is not None and not with_rules:
+        raise ValueError("y_train is for a KBANN's rules. A tree needs no labels, so leave it out.")
+    kind = RuleSettings if with_rules else TreeSettings
+    names = [field.name for field in fields(kind)]
+    for name in set(settings).difference(names):
+        raise TypeError(f"explore has no setting {name!r}. Its settings are {', '.join(names)}.")
+    chosen = kind(**settings)
+    extractor = (
+        RuleExtractor(model, X, y_train, output)
+        if with_rules
+        else TreeExtractor(model, X, output=output)
+    )
+    shown, truth, source = (
+        (X, y_train, "training rows") if X_test is None else (X_test, y_test, "test rows")
+    )
+    answers = extractor.oracle.labels(shown)
+    return (RuleExplorer if with_rules else TreeExplorer)(
+        extractor.steps,
+        chosen,
+        lambda schema: Rows(shown, schema, answers, truth, source=source),
+        lambda settings: python_call(settings, output, labelled=y_train is not None),
+    )
 
 
-def view(
-    explanation: TreeExplanation, X: Frame = None, *, model: Any = None, y: Any = None
-) -> Viewer:
+def view(explanation: Explanation, X: Frame = None, *, model: Any = None, y: Any = None) -> Viewer:
     """Open a finished explanation in the widget, with no sliders.
 
     Parameters
     ----------
     explanation
-        What `extract_tree` returned.
+        What `extract_tree` or `extract_rules` returned.
     X
-        Held-out rows to show. Without them the widget shows the tree's training counts.
+        Held-out rows to show. Without them the widget shows training counts.
     model
         The model that was explained, for fidelity on `X`.
     y
@@ -197,7 +237,7 @@ def view(
     >>> view(tree, X).explanation is tree
     True
     """
-    if not isinstance(explanation, TreeExplanation):
+    if not isinstance(explanation, Explanation):
         raise TypeError(
             f"view takes an explanation, not a {type(explanation).__name__}. "
             "For a model, use explore."

@@ -7,8 +7,7 @@ import anywidget
 import numpy as np
 import traitlets
 
-from nbrulex.explanation import TreeExplanation
-from nbrulex.formats.drawing import Drawing
+from nbrulex.explanation import Explanation
 from nbrulex.formats.page import bundled, page_of
 from nbrulex.formats.rows import Rows
 from nbrulex.table.arrays import Ints
@@ -26,7 +25,7 @@ class _Settled(traitlets.Any):
 
 
 class Viewer(anywidget.AnyWidget):
-    """A tree, its rules and the rows that reach each part of it. `view` makes one.
+    """A tree or rule set, and the rows that reach each part of it. `view` makes one.
 
     Attributes
     ----------
@@ -50,7 +49,7 @@ class Viewer(anywidget.AnyWidget):
     _pinned = traitlets.Unicode(None, allow_none=True).tag(sync=True)
     _collapsed = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, explanation: TreeExplanation, rows: Rows | None, **traits: Any) -> None:
+    def __init__(self, explanation: Explanation, rows: Rows | None, **traits: Any) -> None:
         self._rows = rows
         self._lock = threading.RLock()
         self._selected: Ints | None = None
@@ -60,8 +59,8 @@ class Viewer(anywidget.AnyWidget):
         self.on_msg(self._receive)
 
     @property
-    def explanation(self) -> TreeExplanation:
-        """The finished tree for the current settings. Reading it waits for any extraction."""
+    def explanation(self) -> Explanation:
+        """The finished result for the current settings. Reading it waits for any extraction."""
         with self._lock:
             self._settle()
             return self._shown
@@ -79,10 +78,8 @@ class Viewer(anywidget.AnyWidget):
                 self._selected = positions
                 self.set_trait("selected_rows", take(self._rows.X, positions))
 
-    def _draw(self, explanation: TreeExplanation) -> None:
-        self._drawn = Drawing(
-            explanation.tree, explanation.schema, explanation.n_queries, self._rows
-        )
+    def _draw(self, explanation: Explanation) -> None:
+        self._drawn = explanation.drawing(self._rows)
         self._shown = explanation
         self._drawing = self._drawn.state(self._exports)
 
@@ -106,7 +103,8 @@ class Viewer(anywidget.AnyWidget):
             case {"kind": "export", "format": "sql"}, _:
                 return {"text": self._shown.to_sql()}, []
             case {"kind": "export", "format": "html", "rows": with_rows}, _:
-                return {"text": page_of(self._drawn) if with_rows else self._shown.to_html()}, []
+                drawing = self._drawn if with_rows else self._shown.drawing(None)
+                return {"text": page_of(drawing, self._shown.to_svg())}, []
         raise ValueError(f"The explorer has no answer to {request!r}.")
 
     def __repr__(self) -> str:

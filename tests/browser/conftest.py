@@ -43,6 +43,21 @@ def page(browser):
     assert outside == []
 
 
+@pytest.fixture
+def show(page, tmp_path):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+
+    def show(html):
+        (tmp_path / "page.html").write_text(html, encoding="utf-8")
+        page.goto((tmp_path / "page.html").as_uri())
+        page.locator(".rx-card, .rx-rule").first.wait_for()
+        return page.locator(".rx")
+
+    yield show
+    assert errors == []
+
+
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
     pytest.importorskip("jupyterlab", reason="needs JupyterLab")

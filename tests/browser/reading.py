@@ -52,12 +52,5 @@ def reaching(explanation, X, node):
     return np.flatnonzero([node in explanation.tree.path(i) for i in explanation.apply(X)]).tolist()
 
 
-def as_shown(test, X):
-    """A test's conditions, in the order of the table's columns and then of their cuts."""
-    return sorted(
-        test.conditions, key=lambda c: (X.columns.get_loc(c.feature), c.op != "=" and c.value)
-    )
-
-
 def picture(explorer):
     return explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()")

@@ -8,7 +8,7 @@ import nbrulex as rx
 from nbrulex.formats.text import condition_text, quantifier
 from nbrulex.notebook.controls import CONTROLS
 from tests.browser.axe import violations
-from tests.browser.reading import as_shown, card, hover, lit_rows, picture, reaching
+from tests.browser.reading import card, hover, lit_rows, picture, reaching
 from tests.browser.subject import X_TEST, X, model
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
@@ -43,7 +43,7 @@ def expect_tree(explorer, tree):
             lines.append(tree.tree.labels[node.label])
         else:
             lines.append(quantifier(node.test))
-            lines.extend(condition_text(c, tree.schema) for c in as_shown(node.test, X))
+            lines.extend(condition_text(c, tree.schema) for c in node.test.conditions)
     explorer.page.wait_for_function(SHOWS_LINES, arg=list(filter(None, lines)))
     expect(explorer.locator(".rx-figures")).to_contain_text(f"Queries{tree.n_queries:,}")
 

@@ -11,7 +11,7 @@ import nbrulex as rx
 from nbrulex.logic.condition import Condition, MofN
 from nbrulex.logic.tree import Node, Tree
 from tests.browser.axe import violations
-from tests.browser.reading import as_shown, card, expand_all, hover, lit_rows, picture, reaching
+from tests.browser.reading import card, expand_all, hover, lit_rows, picture, reaching
 from tests.browser.subject import X_TEST, X, model
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
@@ -20,21 +20,6 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for
 @pytest.fixture(scope="module")
 def tree():
     return rx.extract_tree(model, X, size_limit=5, s_min=300)
-
-
-@pytest.fixture
-def show(page, tmp_path):
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error))
-
-    def show(html):
-        (tmp_path / "page.html").write_text(html, encoding="utf-8")
-        page.goto((tmp_path / "page.html").as_uri())
-        expect(card(page, 0)).to_be_visible()
-        return page.locator(".rx")
-
-    yield show
-    assert errors == []
 
 
 @pytest.fixture
@@ -59,7 +44,7 @@ def test_hover_lights_the_rows_of_every_node_in_table_and_map(explorer, tree):
 def test_a_condition_lights_the_rows_that_meet_it(explorer, tree):
     table = tree.schema.read(X_TEST, tree.tree.features)
     number, node = next((i, n) for i, n in enumerate(tree.tree.nodes) if n.test and n.test.n > 1)
-    for i, condition in enumerate(as_shown(node.test, X)):
+    for i, condition in enumerate(node.test.conditions):
         card(explorer, number).locator(".rx-condition").nth(i).hover()
         held = condition.holds(table)
         assert lit_rows(explorer) == [row for row in reaching(tree, X_TEST, number) if held[row]]
@@ -71,7 +56,7 @@ def test_a_row_lights_its_path_and_ticks_its_conditions(explorer, tree):
     lit = explorer.locator('[role="treeitem"][data-lit="true"]')
     assert lit.evaluate_all("cards => cards.map(card => Number(card.dataset.node))") == path
     table = tree.schema.read(X_TEST, tree.tree.features)
-    ticks = ["✓" if c.holds(table)[3] else "✕" for c in as_shown(tree.tree.nodes[0].test, X)]
+    ticks = ["✓" if c.holds(table)[3] else "✕" for c in tree.tree.nodes[0].test.conditions]
     expect(card(explorer, 0).locator(".rx-condition i")).to_have_text(ticks)
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbrulex.formats.drawing import Drawing
 from nbrulex.formats.rows import Rows
+from nbrulex.formats.tree_drawing import TreeDrawing
 from nbrulex.logic.condition import Condition, MofN
 from nbrulex.logic.tree import Node, Tree
 from nbrulex.table.schema import Column, Schema
@@ -22,7 +22,7 @@ X = pd.DataFrame({"age": [70, 20, 65]})
 
 
 def drawn(rows):
-    return Drawing(TREE, SCHEMA, 0, rows).state([])
+    return TreeDrawing(TREE, SCHEMA, 0, rows).state([])
 
 
 def test_without_rows_the_figures_say_that_they_come_from_training():
@@ -46,7 +46,7 @@ def test_without_the_model_no_fidelity_is_claimed():
 
 
 def test_buffers_hold_leaves_and_a_bitmap_for_each_condition():
-    drawing = Drawing(TREE, SCHEMA, 0, Rows(X, SCHEMA))
+    drawing = TreeDrawing(TREE, SCHEMA, 0, Rows(X, SCHEMA))
     leaves, answers, truth, bitmaps = drawing.buffers()
     assert np.frombuffer(leaves, "<i4").tolist() == [1, 2, 1]
     assert answers == truth == b""

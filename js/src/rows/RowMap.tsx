@@ -121,7 +121,7 @@ export function RowMap({ host, linked, rows, lit, brush }: Props) {
           {lit && `${whole(sizeOf(lit))} of `}
           {whole(total)} {drawing.source}
         </span>
-        {rows.answers.length > 0 && <span>✕ tree ≠ model</span>}
+        {rows.answers.length > 0 && <span>✕ {drawing.kind} ≠ model</span>}
       </small>
       {total > MOST_POINTS && (
         <small>A sample of {whole(MOST_POINTS)} is drawn; counts are exact.</small>

@@ -19,16 +19,17 @@ interface Props {
 /** Which rows to list is worked out here; only the cells of one page are asked for. */
 export function RowTable({ host, linked, rows, lit, inPinned, brush }: Props) {
   const { drawing, pinned, target } = linked;
+  const [verdict, inPart] = drawing.kind === "tree" ? ["Tree", "In node"] : ["Rules", "Pinned"];
   const [scope, setScope] = useState("All");
   const [onlyWrong, setOnlyWrong] = useState(false);
   const [page, setPage] = useState(0);
   const scopes: Record<string, Mask | null> = {
     All: null,
-    ...(inPinned && { "In node": inPinned }),
+    ...(inPinned && { [inPart]: inPinned }),
     ...(brush && { Brushed: brush }),
   };
-  useLayoutEffect(() => setScope(brush ? "Brushed" : inPinned ? "In node" : "All"), [brush]);
-  useLayoutEffect(() => setScope(inPinned ? "In node" : brush ? "Brushed" : "All"), [pinned]);
+  useLayoutEffect(() => setScope(brush ? "Brushed" : inPinned ? inPart : "All"), [brush]);
+  useLayoutEffect(() => setScope(inPinned ? inPart : brush ? "Brushed" : "All"), [pinned]);
 
   const within = scopes[scope];
   const listed = useMemo(
@@ -47,7 +48,7 @@ export function RowTable({ host, linked, rows, lit, inPinned, brush }: Props) {
 
   const verdicts = Object.entries({
     Model: rows.answers,
-    Tree: rows.predicted,
+    [verdict]: rows.predicted,
     True: rows.truth,
   }).filter(([, labels]) => labels.length > 0);
   const last = page * PAGE + wanted.length;
@@ -119,7 +120,7 @@ export function RowTable({ host, linked, rows, lit, inPinned, brush }: Props) {
                 {verdicts.map(([name, labels]) => (
                   <td key={name}>
                     <ClassName label={labels[row] ?? 0} classes={drawing.classes} />
-                    {name === "Tree" && disagrees(rows, row) && (
+                    {name === verdict && disagrees(rows, row) && (
                       <b title="The model disagrees"> ✕</b>
                     )}
                   </td>

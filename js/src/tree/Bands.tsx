@@ -1,7 +1,7 @@
 import { colourOf } from "../classes";
 import { Kept } from "../Kept";
 import { clamp, sum } from "../numbers";
-import { endOfPath, isOnPath, type Linked, nodeAt } from "../scene";
+import { endOfPath, isOnPath, type Linked, nodeAt, nodesOf } from "../scene";
 
 /** Where a card is. */
 export interface Place {
@@ -36,7 +36,7 @@ export function Bands({ linked, places }: { linked: Linked; places: Map<number, 
   const { drawing } = linked;
   const perRow = FULL / Math.max(1, sum(nodeAt(drawing, 0).counts));
   const tracing = (endOfPath(linked) ?? 0) > 0;
-  const bands = drawing.nodes.flatMap((parent, i) => {
+  const bands = nodesOf(drawing).flatMap((parent, i) => {
     const from = places.get(i);
     if (!from) return [];
     const isBelow = (child: number) => places.get(child)?.left === from.left;

@@ -1,7 +1,7 @@
 import { Conditions } from "../Conditions";
 import { ClassBar, ClassName, colourOf } from "../classes";
 import { counted, sum, whole } from "../numbers";
-import { isOnPath, type Linked, nodeAt, pointing } from "../scene";
+import { isOnPath, type Linked, nodeAt, nodesOf, pointing } from "../scene";
 import { linesOf } from "./folding";
 
 interface Props {
@@ -28,7 +28,10 @@ export function Card(props: Props) {
   const wrong = total - (node.agree ?? total);
   const lit = isOnPath(linked, index);
   const siblings = node.parent === null ? [index] : nodeAt(drawing, node.parent).children;
-  const testsBelow = () => drawing.nodes.slice(index, node.end).filter((n) => n.test).length;
+  const testsBelow = () =>
+    nodesOf(drawing)
+      .slice(index, node.end)
+      .filter((n) => n.test).length;
   return (
     <div
       class="rx-card"

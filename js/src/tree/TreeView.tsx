@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Host, useTrait } from "../host";
 import { Kept } from "../Kept";
-import { isOnPath, type Linked, nodeAt } from "../scene";
+import { isOnPath, type Linked, nodeAt, nodesOf } from "../scene";
 import { useSize } from "../size";
 import { Bands, type Place } from "./Bands";
 import { Card } from "./Card";
@@ -70,7 +70,7 @@ export function TreeView({ host, linked, flow }: Props) {
     host.set("_collapsed", { ...collapsed, [nodeAt(drawing, i).key]: isOpen(i) });
   const folded = visible.length < drawing.nodes.length;
   const expandAll = () => {
-    host.set("_collapsed", Object.fromEntries(drawing.nodes.map(({ key }) => [key, false])));
+    host.set("_collapsed", Object.fromEntries(nodesOf(drawing).map(({ key }) => [key, false])));
     camera.fit();
   };
 

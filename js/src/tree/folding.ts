@@ -1,6 +1,6 @@
 /** How a tree is arranged, and how much of it is open at first. */
 import { sum } from "../numbers";
-import { nodeAt } from "../scene";
+import { nodeAt, nodesOf } from "../scene";
 import type { Size } from "../size";
 import type { Drawing, Group } from "../wire";
 
@@ -19,7 +19,8 @@ export const linesOf = ({ conditions: { length } }: Group, most: number) =>
  * The tests whose next test goes below them. A run of tests that each split off one leaf reads
  * as a list; left to right it would be a thin line, far wider than the page.
  */
-export function chainsOf({ nodes }: Drawing): Set<number> {
+export function chainsOf(drawing: Drawing): Set<number> {
+  const nodes = nodesOf(drawing);
   const next = (i: number) => {
     const children = nodes[i]?.children ?? [];
     const tests = children.filter((child) => nodes[child]?.test);
@@ -69,7 +70,7 @@ function unfold(drawing: Drawing, chains: Set<number>, width: number, mostLines:
     const size = estimate(0);
     return Math.min(1, (width - 28) / size.width, (TALLEST - 28) / size.height);
   };
-  const bySize = drawing.nodes
+  const bySize = nodesOf(drawing)
     .map((node, i) => ({ node, i }))
     .filter(({ node }) => node.test)
     .sort((a, b) => b.node.trainingRows - a.node.trainingRows);

@@ -1,0 +1,66 @@
+import { Kept } from "../Kept";
+import { isOnPath, type Linked, pointing } from "../scene";
+import type { Compared, Group } from "../wire";
+import { Body } from "./Body";
+
+/** The theory that the network started from, beside the rules that came out of it. */
+export function Changes({ linked }: { linked: Linked }) {
+  const { drawing, rows, target } = linked;
+  const head = ({ name, node, ruler, before, after, changes }: Compared) => {
+    const side = (bodies: Group[][], at: number | null) =>
+      bodies.length === 0 ? (
+        <span class="rx-muted">no rule</span>
+      ) : (
+        bodies.map((groups, i) => (
+          <Body key={i} groups={groups} ruler={ruler} place={{ linked, node: at, ticked: true }} />
+        ))
+      );
+    return (
+      <tbody class="rx-compared">
+        <tr class="rx-heading">
+          <td colSpan={2}>
+            <b>{name}</b>
+          </td>
+        </tr>
+        <tr
+          tabIndex={0}
+          data-lit={node !== null && isOnPath(linked, node)}
+          {...(node === null ? {} : pointing(linked, { node }))}
+        >
+          <td>{side(before, null)}</td>
+          <td>{side(after, node)}</td>
+        </tr>
+        {changes.length > 0 && (
+          <tr>
+            <td colSpan={2}>
+              {changes.map(({ kind, conditions }, i) => (
+                <p key={i} class="rx-change">
+                  <b>{kind}</b> <span class="rx-muted">{conditions}</span>
+                </p>
+              ))}
+            </td>
+          </tr>
+        )}
+      </tbody>
+    );
+  };
+  return (
+    <div class="rx-rules">
+      <div class="rx-scroll">
+        <table class="rx-halves" aria-label="Changes">
+          <thead>
+            <tr>
+              <th>Original theory</th>
+              <th>After training</th>
+            </tr>
+          </thead>
+          {drawing.comparison.map((compared) => {
+            const touched = target && (target.node ?? compared.node) === compared.node;
+            const inputs = [drawing, rows, touched && target];
+            return <Kept key={compared.name} inputs={inputs} draw={() => head(compared)} />;
+          })}
+        </table>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import { useState } from "preact/hooks";
+import { ClassBar, ClassName } from "../classes";
+import { counted, sum, whole } from "../numbers";
+import { isOnPath, type Linked, partAt, pointing } from "../scene";
+
+/** A head opens by itself while the list is shorter than this. */
+const ROOMY = 40;
+
+interface Item {
+  /** The names from the top down to it: a head that several others use is listed under each. */
+  path: string;
+  section: number;
+  level: number;
+  open: boolean | undefined;
+}
+
+/** The heads that predict, each over those that it rests on. Definitions are left out. */
+export function Heads({ linked, flow }: { linked: Linked; flow: number[] | null }) {
+  const { drawing } = linked;
+  const { sections } = drawing;
+  const [chosen, setChosen] = useState<Record<string, boolean>>({});
+  const [focused, setFocused] = useState("");
+  const nodeOf = (section: number) => sections[section]?.node ?? 0;
+
+  const items: Item[] = [];
+  const list = (section: number, above: string, level: number) => {
+    const path = `${above}\n${sections[section]?.name}`;
+    const uses = sections[section]?.uses?.filter((used) => !sections[used]?.definition) ?? [];
+    const open = uses.length ? (chosen[path] ?? items.length + uses.length < ROOMY) : undefined;
+    items.push({ path, section, level, open });
+    if (open) for (const used of uses) list(used, path, level + 1);
+  };
+  for (const section of sections.keys()) {
+    if (partAt(drawing, nodeOf(section)).label !== null) list(section, "", 1);
+  }
+  const current = items.find(({ path }) => path === focused) ?? items[0];
+
+  const row = (item: Item) => {
+    const { path, section, level, open } = item;
+    const node = nodeOf(section);
+    const { name, label, counts } = partAt(drawing, node);
+    const toggle = (to: boolean) => setChosen({ ...chosen, [path]: to });
+    const onKeyDown = (event: KeyboardEvent) => {
+      const here = event.currentTarget as HTMLElement;
+      const action = {
+        ArrowDown: () => (here.nextElementSibling as HTMLElement | null)?.focus(),
+        ArrowUp: () => (here.previousElementSibling as HTMLElement | null)?.focus(),
+        ArrowLeft: () => toggle(false),
+        ArrowRight: () => toggle(true),
+        Enter: () => linked.pin(node),
+      }[event.key];
+      if (!action) return;
+      event.preventDefault();
+      setFocused(path);
+      action();
+    };
+    const rules = drawing.rules.filter((rule) => rule.section === section && rule.node !== node);
+    return (
+      <div
+        key={path}
+        class="rx-head-item"
+        role="treeitem"
+        tabIndex={item === current ? 0 : -1}
+        aria-level={level}
+        aria-expanded={open}
+        aria-selected={linked.pinned === node}
+        data-node={node}
+        data-lit={isOnPath(linked, node)}
+        style={{ "--rx-level": level }}
+        onClick={() => linked.pin(node)}
+        onKeyDown={onKeyDown}
+        {...pointing(linked, { node })}
+      >
+        <i
+          aria-hidden="true"
+          onClick={(event) => {
+            event.stopPropagation();
+            toggle(!open);
+          }}
+        >
+          {open !== undefined && (open ? "▾" : "▸")}
+        </i>
+        <span class="rx-head-name">
+          <b>{name}</b>
+          {label !== null && (
+            <span>
+              → <ClassName label={label} classes={drawing.classes} />
+            </span>
+          )}
+          {rules.length > 0 && <span class="rx-muted">{counted(rules.length, "rule")}</span>}
+        </span>
+        {counts.length > 0 && (
+          <>
+            <span class="rx-muted">
+              {flow && `${whole(flow[node] ?? 0)} of `}
+              {counted(sum(counts), "row")}
+            </span>
+            <ClassBar counts={counts} />
+          </>
+        )}
+      </div>
+    );
+  };
+  return (
+    <div class="rx-rules">
+      <div class="rx-scroll" role="tree" aria-label="Heads">
+        {items.map(row)}
+      </div>
+    </div>
+  );
+}
