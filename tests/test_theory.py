@@ -52,6 +52,7 @@ def test_in_training_quotes_vouch_for_an_unseen_value():
         ("ill :- age.", "column 8: the column age is not true or false"),
         ("ill :- thal.", "column 8: the column thal is not true or false"),
         ("ill :- smoker = yes.", "cannot be compared with 'yes'"),
+        (f"ill :- smoker = {10**30}.", "holds true and false"),
         ("ill :- thal > 3.", "holds text"),
         ("ill :- age in {30, old}.", "holds numbers"),
         ("ill :- age > 2021-03-01.", "holds numbers"),

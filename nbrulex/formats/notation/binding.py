@@ -22,8 +22,7 @@ from nbrulex.table.schema import read_table
 
 def bound(rules: RuleSet, places: Places, X: Frame, training: bool) -> tuple[RuleSet, Table]:
     """The rules that predictions rest on, in the table's own terms, and the columns they test."""
-    needed = rules.needed()
-    names = _columns_meant(needed, places, column_names(X))
+    names = _columns_meant(rules, places, column_names(X))
     check_all_used(rules, places)
     table = read_table(X, dict.fromkeys(names.values()))
     columns = {feature: _Column(name, table[name], places) for feature, name in names.items()}
@@ -38,7 +37,7 @@ def bound(rules: RuleSet, places: Places, X: Frame, training: bool) -> tuple[Rul
             column.check(condition, training)
         return replace(condition, feature=column.name)
 
-    return needed.with_conditions(lambda c: bind(c, type(c.value))), table
+    return rules.needed().with_conditions(lambda c: bind(c, type(c.value))), table
 
 
 def _columns_meant(
@@ -49,7 +48,8 @@ def _columns_meant(
     known |= {name_text(column): column for column in columns}
     known |= {column: column for column in columns}
     meant = {}
-    for feature in dict.fromkeys(c.feature for rule in rules.rules for c in rule.conditions):
+    needed = rules.needed().rules
+    for feature in dict.fromkeys(c.feature for rule in needed for c in rule.conditions):
         name = feature.name if isinstance(feature, Head) else feature
         if isinstance(feature, Head) and name in rules.by_head:
             continue
@@ -77,6 +77,7 @@ class _Column:
         self._held = dict.fromkeys(v for v in distinct if v is not None and v == v)
         self._kinds = set(map(_kind, self._held))
         self._two_valued = self._held.keys() <= {0, 1}
+        self._true_or_false = all(type(value) is bool for value in self._held)
         self._by_lower_case = {v.lower(): v for v in self._held if isinstance(v, str)}
         self._by_text = {str(v): v for v in self._held if not isinstance(v, PLAIN)}
 
@@ -104,6 +105,9 @@ class _Column:
     def _check_kind(self, condition: Condition, value: Any) -> None:
         example = write_value(next(iter(self._held)))
         mixed = len(self._kinds) > 1
+        if self._true_or_false and not (_kind(value) is float and 0 <= value <= 1):
+            why = f"holds true and false, and cannot be compared with {value!r}."
+            raise self._fault(condition.feature, why)
         if _kind(value) in self._kinds and (type(value) is not bool or self._two_valued or mixed):
             return
         if isinstance(condition.feature, Head):

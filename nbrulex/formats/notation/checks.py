@@ -21,7 +21,9 @@ def check_structure(rules: RuleSet, places: Places) -> None:
     try:
         heads = rules.by_head
     except CycleError as error:
-        cycle = error.args[1][::-1]
+        # The names of nested groups are not in the text.
+        ring = [name for name in error.args[1][:0:-1] if Defined(name) in places]
+        cycle = [*ring, ring[0]]
         said = " needs ".join(map(write_name, cycle[:10])) + " and so on" * (len(cycle) > 10)
         raise fault_at(places, Head(cycle[0]), f"the rules go round in a cycle: {said}.") from None
     trained = {rule.head for rule in rules.rules if not rule.definition}

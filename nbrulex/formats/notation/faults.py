@@ -54,4 +54,8 @@ def closest(name: Any, known: Iterable[Any]) -> list[Any]:
     """The one of `known` that is spelt most like `name`, if any comes near."""
     # Matching is quadratic in the length of a name.
     texts = {str(option).lower()[:40]: option for option in known}
-    return [texts[text] for text in difflib.get_close_matches(str(name).lower()[:40], texts, 1)]
+    wanted = str(name).lower()[:40]
+    longer = sorted(
+        (text for text in texts if len(wanted) > 3 and text.startswith(wanted)), key=len
+    )
+    return [texts[text] for text in longer[:1] or difflib.get_close_matches(wanted, texts, 1)]

@@ -3,6 +3,7 @@
 from functools import cache
 
 from lark import Lark, ParseTree, Token, UnexpectedCharacters, UnexpectedToken
+from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from nbrulex.formats.notation.faults import TheoryError, fault
 from nbrulex.formats.notation.title import without_title
@@ -16,7 +17,8 @@ LIMITS = {
 }
 """The first three also count what loops and sequences expand to."""
 
-NAME = r"[^\W\d]\w*(?:[-+]\w+)*"
+_LETTER = r"[\w\u0300-\u036f]"  # With accents that are stored apart from their letter.
+NAME = rf"[^\W\d]{_LETTER}*(?:[-+]{_LETTER}+)*"
 KEYWORDS = {"and", "default", "false", "for", "from", "if", "in", "is", "missing", "not", "nt"}
 KEYWORDS |= {"of", "or", "order", "predict", "to", "true"}
 
@@ -101,10 +103,11 @@ def parse_tree(text: str) -> ParseTree:
     if len(text) > LIMITS["characters"]:
         raise TheoryError(f"The theory passes the limit of {LIMITS['characters']:,} characters.")
     text, doubtful_line = without_title(text)
+    parser = _parser().parse_interactive(text)
     try:
-        return _parse_within_limits(text)
+        return _parse_within_limits(parser)
     except (UnexpectedCharacters, UnexpectedToken) as error:
-        message, line, column = _explained(error)
+        message, line, column = _explained(error, parser.accepts())
         if line == doubtful_line:
             message += " If this line is a title, start it with %."
         raise TheoryError(message, line, column) from None
@@ -115,15 +118,14 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr")
 
 
-def _parse_within_limits(text: str) -> ParseTree:
+def _parse_within_limits(parser: InteractiveParser) -> ParseTree:
     """Limits are checked token by token, so that a refusal does not wait for the whole tree."""
-    parser = _parser().parse_interactive(text)
     depth = necks = commas = 0
     last = None
     for token in parser.iter_parse():
         depth += (token.type == "LPAR") - (token.type == "RPAR")
         necks += token.type == "NECK"
-        commas += token.type == "COMMA"
+        commas += token.type in ("COMMA", "AND")
         check_limit(depth, "brackets within each other", token)
         check_limit(necks, "rules", token)
         check_limit(commas, "conditions", token)
@@ -134,13 +136,15 @@ def _parse_within_limits(text: str) -> ParseTree:
     return tree
 
 
-def _explained(error: UnexpectedCharacters | UnexpectedToken) -> tuple[str, int | None, int | None]:
+def _explained(
+    error: UnexpectedCharacters | UnexpectedToken, accepted: set[str]
+) -> tuple[str, int | None, int | None]:
     if isinstance(error, UnexpectedCharacters):
         if error.char in "\"'`‘’“”„":
             return "this quote is not closed on its line.", error.line, error.column
         hint = _EITHER if error.char in ";|" else _QUOTES
         return f"{error.char!r} has no meaning here. {hint}", error.line, error.column
-    token, accepted = error.token, error.accepts or error.expected
+    token = error.token
     wanted = " or ".join([said for kind, said in _EXPECTED.items() if kind in accepted][:3])
     wanted = wanted or " or ".join(repr(_spelling(kind)) for kind in sorted(accepted - {"$END"}))
     if token.type == "$END":

@@ -11,7 +11,7 @@ from nbrulex.formats.notation.faults import TheoryError
 @pytest.mark.parametrize(
     ("marked", "message"),
     [
-        ("a :- b\n^c :- d.", "Is a full stop missing"),
+        ("a :- b\n^c :- d.", "a full stop or a comma or a comparison"),
         ("a :- b.\nc :- d^", "ends where a full stop"),
         ("a :- b,\nc ^:- d.", "Is a full stop missing"),
         ("a :- b. c^.", "expected ':-'"),
@@ -49,6 +49,7 @@ from nbrulex.formats.notation.faults import TheoryError
         ("For i from 1 to 3 {^}", "expected a name"),
         ("a :- ^a.", "cycle: a needs a"),
         ("a :- b.\nb :- ^a.", "cycle: a needs b needs a"),
+        ("a :- not (^a, b).", "cycle: a needs a."),
         ("a ::- b.\n^b :- c.", "every rule for b needs ::-"),
         ("default a. default ^b.", "already has a default"),
         ("predict 1 if a. predict 2 if ^a.", "already has a predict"),

@@ -120,3 +120,7 @@ def test_layout_changes_nothing(text):
 @pytest.mark.parametrize("head", ["50% off", "#1", "x" * 2000], ids=["percent", "hash", "long"])
 def test_an_odd_first_head_is_no_title(head):
     assert Theory.parse(f'"{head}" :- a.\nill :- b.').rules.labels == (head, "ill")
+
+
+def test_an_accent_may_be_stored_apart_from_its_letter():
+    assert holds("cafe\u0301 > 1", pd.DataFrame({"cafe\u0301": [1, 2]})) == [False, True]
