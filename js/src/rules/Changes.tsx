@@ -15,6 +15,8 @@ export function Changes({ linked }: { linked: Linked }) {
           <Body key={i} groups={groups} ruler={ruler} place={{ linked, node: at, ticked: true }} />
         ))
       );
+    // A long sequence scrolls within its cell, so the keyboard must be able to reach each.
+    const cell = { tabIndex: 0, ...(node !== null && pointing(linked, { node })) };
     return (
       <tbody class="rx-compared">
         <tr class="rx-heading">
@@ -22,13 +24,9 @@ export function Changes({ linked }: { linked: Linked }) {
             <b>{name}</b>
           </td>
         </tr>
-        <tr
-          tabIndex={0}
-          data-lit={node !== null && isOnPath(linked, node)}
-          {...(node === null ? {} : pointing(linked, { node }))}
-        >
-          <td>{side(before, null)}</td>
-          <td>{side(after, node)}</td>
+        <tr data-lit={node !== null && isOnPath(linked, node)}>
+          <td {...cell}>{side(before, null)}</td>
+          <td {...cell}>{side(after, node)}</td>
         </tr>
         {changes.length > 0 && (
           <tr>
