@@ -52,7 +52,7 @@ class KBANN(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         theory: Theory | None = None,
         *,
         max_epochs: int = 100,
-        weight_decay: float = 1.0,
+        weight_decay: float = 20.0,
         hidden_units: int | None = None,
         random_state: int = 0,
     ) -> None:

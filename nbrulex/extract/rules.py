@@ -31,7 +31,7 @@ from nbrulex.trees.settings import TreeSettings
 
 QUERIES = 6000
 ROW_SHARE = 0.2
-"""The training rows together weigh at least this share of the queries."""
+"""The training rows together weigh at least this share of the queries, and each at least 3."""
 HIDDEN_UNITS = 4
 
 _METHODS = {"refined": refined_nofm, "nofm": nofm, "subset": subset}
@@ -111,12 +111,12 @@ class RuleExtractor:
             asked = Examples.labelled(inputs(network, queries), answered.y, len(labels))
 
         targets = np.array([self._labels == label for label in network.labels], dtype=np.float32)
-        weight = max(ROW_SHARE * len(asked) / len(self._labels), 1)
+        weight = max(ROW_SHARE * len(asked) / len(self._labels), 3)
         examples = Examples.joined(
             Examples(inputs(network, encoding.matrix), weight * targets), asked
         )
         if not self._kbann:
-            network, _ = train(network, examples, max_epochs=40, decay=1, rng=rng)
+            network, _ = train(network, examples, max_epochs=40, decay=20, rng=rng)
         return _Lesson(network, examples, n_queries)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from graphlib import TopologicalSorter
-from itertools import groupby
+from itertools import chain, count, groupby
 from typing import Any
 
 import numpy as np
@@ -183,10 +183,8 @@ class RuleSet:
 
 
 def unused_name(stem: str, taken: set[str]) -> str:
-    """`stem`, or `stem-2`, `stem-3` and so on. The name is added to `taken`."""
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}-{number}"
+    """`stem`, or that with a number after it. The name is added to `taken`."""
+    names = chain([stem, f"{stem}-2"], (f"{stem}-{n}" for n in count(len(taken) + 3)))
+    name = next(name for name in names if name not in taken)
     taken.add(name)
     return name

@@ -112,6 +112,7 @@ def translate(
         outputs=tuple(names.index(head) for head, _ in outputs),
         classes=tuple(labels.index(c) for c in (*(c for _, c in outputs), theory.default)),
         labels=tuple(labels),
+        n_free=n_free,
     )
 
 

@@ -38,6 +38,8 @@ class Network:
     classes: tuple[int, ...]
     """The class of each output, and last the default, as positions in `labels`."""
     labels: tuple[Any, ...]
+    n_free: int = 0
+    """The first units have no rule behind them, and start from random weights."""
 
     @cached_property
     def sources(self) -> tuple[Condition, ...]:

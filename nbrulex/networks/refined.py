@@ -1,6 +1,7 @@
 """The refined NofM: prune by effect and retrain on queries, then round to small whole weights."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,17 +12,18 @@ from nbrulex.networks.restate import restate
 from nbrulex.networks.rounding import rounded
 from nbrulex.networks.training import Examples, Trainer
 
-PRICE = 0.0004
-"""With no limit given, a condition must put right this share of the examples."""
+PRICE = 0.013
+"""A condition must put right this share of the examples, over √rows: with few training rows, a
+small gain on queries says little about real ones."""
 RULE = 3
 """A rule costs as much as this many conditions."""
-STEPS = 60
-HARD = 100
+STEPS = 120
+"""Of retraining after each pruning, and again with Boolean units."""
 RATE = 0.05
-DECAY = 1e-4
 SHRINK = 0.82
+MOST_LINKS = 400
 LARGEST = 100
-"""The most conditions for which a rule set is tried, where the user's limit is not higher."""
+"""The condition limit where none is given, for up to three classes."""
 
 
 def refined_nofm(
@@ -32,10 +34,11 @@ def refined_nofm(
     rng: np.random.Generator,
 ) -> Iterator[RuleSet | None]:
     """Yields each best rule set so far. With a `limit`, the conditions within it come cheap."""
-    price = PRICE if limit is None else PRICE / 4
+    price = min(PRICE / examples.n_rows**0.5, 0.001) / (1 if limit is None else 4)
     limit = LARGEST + 20 * len(network.outputs[2:]) if limit is None else limit
+    largest = min(limit, MOST_LINKS)
     network = without_offsets(network, examples.X)
-    best: tuple[float, Network, Examples] | None = None
+    best: tuple[Network, Examples] | None = None
 
     def cost(boolean: Network, examples: Examples) -> float:
         rules = restate(boolean)
@@ -45,23 +48,23 @@ def refined_nofm(
 
     least, size, misses = np.inf, network.n_links, 0
     while size and misses < 5:
-        size = int(size * (0.5 if size > 3 * min(limit, 200) else SHRINK))
+        size = int(size * (0.5 if size > 3 * largest else SHRINK))
         network, kept = pruned(network, examples.X, size).compact()
-        examples = Examples(examples.X.compress(kept, axis=1), examples.targets)
-        network = Trainer(network, examples, rng).run(STEPS, RATE, DECAY, network.weights * 0)
+        examples = replace(examples, X=examples.X.compress(kept, axis=1))
+        network = Trainer(network, examples, rng).run(STEPS, RATE, cool=True)
         size = network.n_links
-        if size > 1.2 * limit:
+        if size > 1.2 * largest:
             yield None
             continue
-        steep = Trainer(network, examples, rng).run(HARD, RATE / 2, DECAY, boolean=True)
+        steep = Trainer(network, examples, rng).run(STEPS, RATE / 2, boolean=True, cool=True)
         boolean = rounded(steep, examples, distance, price, climb=False)
         now, misses = cost(boolean, examples), misses + (best is not None)
         if now < least:
-            least, best, misses = now, (now, steep, examples), 0
+            least, best, misses = now, (steep, examples), 0
         yield restate(boolean) if now == least < np.inf else None
 
     assert best is not None  # With no links at all, any limit is met.
-    _, steep, examples = best
+    steep, examples = best
     climbed = rounded(steep, examples, distance, price, climb=True)
     climbed = rounded(climbed, examples, 0, price, climb=True)
     if cost(climbed, examples) < least:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbrulex.logic.condition import OPPOSITES, Condition, Head, MofN
+from nbrulex.logic.condition import OPPOSITES, Condition, Head, MofN, reference
 from nbrulex.logic.rules import Group, Rule, RuleSet, Weighted
 from nbrulex.logic.simplify import conjunction
 from nbrulex.networks.network import Network
@@ -16,16 +16,34 @@ from nbrulex.networks.network import Network
 def restate(network: Network) -> RuleSet:
     """A rule for each unit. Weights and biases must have at most two decimals."""
     bodies: dict[str, list[tuple[Group, ...]]] = {}
+    sums: dict[Condition, tuple[dict[Condition, int], int]] = {}
+    uses = np.count_nonzero(network.weights[:, len(network.inputs) :], axis=0)
+    lone = {reference(name) for name, count in zip(network.units, uses, strict=True) if count == 1}
+    named = set(map(reference, network.named))
     for unit, name in enumerate(network.units):
-        threshold, weights = -_hundredths(network.bias[unit]), {}
+        threshold, weights = -_hundredths(network.bias[unit]), Counter[Condition]()
         for link in np.flatnonzero(network.weights[unit]):
             source, weight = network.sources[link], _hundredths(network.weights[unit, link])
-            below = bodies.get(source.feature.name) if isinstance(source.feature, Head) else None
-            if below == [()]:
-                threshold -= weight
-            elif below != [] and weight:
-                weights[source] = weight
-        bodies[name] = _simplest(weights, threshold)
+            match bodies.get(source.feature.name) if isinstance(source.feature, Head) else None:
+                case []:  # Never on.
+                    continue
+                case [()]:  # Always on.
+                    threshold -= weight
+                    continue
+                case [(MofN(1, (only,)),)] if source not in named:
+                    source = replace(only, negated=False)
+                    if only.negated:
+                        threshold, weight = threshold - weight, -weight
+            weights[source] += weight
+        sums[reference(name)] = {c: w for c, w in weights.items() if w}, threshold
+        bodies[name] = _simplest(*sums[reference(name)])
+        match bodies[name]:
+            case [(MofN(1, (only,)),)] if (source := replace(only, negated=False)) in lone - named:
+                # The unit only passes on another's answer, so it takes over that one's rule.
+                below, bar = sums[source]
+                if only.negated:
+                    below, bar = {c: -w for c, w in below.items()}, -bar - 1
+                sums[reference(name)], bodies[name] = (below, bar), _simplest(below, bar)
     return assemble(network, bodies)
 
 
@@ -50,6 +68,7 @@ def _simplest(weights: dict[Condition, int], threshold: int) -> list[tuple[Group
         groups.append((weight, MofN(max(needed, 0), members)))
     if sum(weight * group.m for weight, group in groups) > bar:
         return [conjunction(group for _, group in groups)]
+    weights = dict(weights)
     for condition, weight in list(weights.items()):
         if weight < 0 and condition.op in OPPOSITES:  # "x <= 3" reads better than minus "x > 3".
             weights[condition.negation()] = -weights.pop(condition)

@@ -8,8 +8,11 @@ from nbrulex.networks.network import Network, sigmoid
 from nbrulex.table.arrays import Array, Ints
 
 RATE = 0.05
-SOFT = (2.0, 6.0)
-"""The weight at which a rule starts training: one over inputs, and one over other units."""
+OWN = 0.1
+"""The decay on the theory's own links and on free hidden units, as a share of that on the rest."""
+KNEE = 0.1
+"""Decay grows with a weight's distance from its start up to here, and no further. So links that
+the data do not need stay near zero, while those that it does can grow large."""
 BATCH = 256
 STEPS_PER_EPOCH = 2
 """At least: a small table is gone through more than once."""
@@ -23,6 +26,8 @@ class Examples:
     """A row for each example."""
     targets: Array
     """A row for each class: its probability, times the example's weight."""
+    n_rows: int = 0
+    """How many of the examples are training rows."""
 
     def __len__(self) -> int:
         return len(self.X)
@@ -35,9 +40,11 @@ class Examples:
         return Examples(X, np.eye(n_classes, dtype=np.float32)[:, y])
 
     def joined(self, other: "Examples") -> "Examples":
-        """Both, weighted so that the mean weight is 1."""
+        """These training rows and those queries, weighted so that the mean weight is 1."""
         targets = np.hstack([self.targets, other.targets])
-        return Examples(np.vstack([self.X, other.X]), targets * (targets.shape[1] / targets.sum()))
+        return Examples(
+            np.vstack([self.X, other.X]), targets / targets.sum(axis=0).mean(), len(self)
+        )
 
     def error(self, network: Network, boolean: bool) -> float:
         answers = network.probabilities(self.X, boolean).argmax(axis=0)
@@ -84,17 +91,21 @@ class Trainer:
         self,
         steps: int,
         rate: float,
-        decay: float = 0,
+        decay: Array | float = 0,
         toward: Array | float = 0,
         boolean: bool = False,
         biases_only: bool = False,
+        cool: bool = False,
     ) -> Network:
-        """With Boolean units, the slope of the sigmoid stands in for that of the step."""
+        """`cool` lowers the rate to nothing as it goes.
+
+        With Boolean units, the slope of the sigmoid stands in for that of the step.
+        """
         network, examples, n = self.network, self._examples, len(self.network.inputs)
         gradient = np.empty_like(self._moments[0])
         mean, square = self._moments
         movable = network.links & (not biases_only)
-        for _ in range(steps):
+        for now in np.linspace(rate, 0 if cool else rate, steps, endpoint=False).tolist():
             batch = (
                 examples
                 if len(examples) <= BATCH
@@ -104,11 +115,14 @@ class Trainer:
             slopes = loss_slopes(network, net_input, batch.targets) / len(batch)
             gradient[:, :n], gradient[:, n:-1] = slopes @ batch.X, slopes @ active.T
             gradient[:, -1] = slopes.sum(axis=1)
-            gradient[:, :-1] += decay * (network.weights - toward) - gradient[:, -1:] * self._centre
+            gradient[:, :-1] += (
+                decay * (network.weights - toward).clip(-KNEE, KNEE)
+                - gradient[:, -1:] * self._centre
+            )
             self._steps += 1
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
-            size = rate * (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+            size = now * (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
             step = size * mean / (np.sqrt(square) + 1e-7)
             step[:, :-1] *= movable
             network.weights[:] -= step[:, :-1]
@@ -116,11 +130,15 @@ class Trainer:
         return network
 
 
-def _softened(network: Network) -> Network:
-    """The same thresholds with gentler slopes, so that a rule that nearly holds can learn."""
+def _softened(network: Network, n_rows: int) -> Network:
+    """The same thresholds with gentler slopes, so that a rule that nearly holds can learn.
+
+    The more rows there are to learn from, the less the rules' own conditions start out weighing.
+    """
+    on_inputs = np.clip(2 * (100 / n_rows) ** 0.3, 0.7, 2)
     lightest = np.abs(network.weights).min(axis=1, where=network.weights != 0, initial=np.inf)
     over_units = network.weights[:, len(network.inputs) :].any(axis=1)
-    scale = np.where(np.isfinite(lightest), np.where(over_units, SOFT[1], SOFT[0]) / lightest, 1)
+    scale = np.where(np.isfinite(lightest), np.where(over_units, 6, on_inputs) / lightest, 1)
     scale = np.minimum(scale, 1).astype(np.float32)
     return replace(network, weights=network.weights * scale[:, None], bias=network.bias * scale)
 
@@ -133,22 +151,30 @@ def train(
     Training stops early on a held-out tenth of the rows. A small table can spare none, and there
     the decay alone guards against overfitting.
     """
+    if max_epochs == 0:
+        return network, 0
     order = rng.permutation(len(examples))
     n_held = len(examples) // 10 if len(examples) >= FEWEST_TO_HOLD_OUT else 0
     held, rest = examples[order[:n_held]], examples[order[n_held:]]
-    if max_epochs:
-        network = _softened(network)
+    # A link that the theory lacks must earn its weight. That keeps each name to its meaning.
+    pull = np.where(network.weights != 0, OWN, 1).astype(np.float32) * decay
+    free = slice(len(network.inputs), len(network.inputs) + network.n_free)
+    pull[:, free] = OWN * decay
+    network = _softened(network, len(examples))
+    network.weights[:, free] = rng.normal(0, 0.5, pull[:, free].shape) * network.links[:, free]
     trainer = Trainer(network, rest, rng)
+    # A rough theory is mostly too strict or too lax. Putting that right first leaves the weights
+    # nearer to the theory's than if they had to make up for it.
+    trainer.run(100, 0.2, biases_only=True)
     steps = int(np.clip(len(rest) // BATCH, STEPS_PER_EPOCH, 100))
-    if max_epochs:
-        # A rough theory is mostly too strict or too lax. Putting that right first leaves the
-        # weights nearer to the theory's than if they had to make up for it.
-        trainer.run(100, 0.2, biases_only=True)
     best, least, epoch, best_epoch = network, np.inf, 0, 0
     while epoch < max_epochs and epoch - best_epoch < PATIENCE:
         epoch += 1
-        trained = trainer.run(steps, RATE / (1 + epoch / 30), decay / len(rest), network.weights)
+        trained = trainer.run(steps, RATE / (1 + epoch / 30), pull / len(rest), network.weights)
         loss = -(held.targets * np.log(trained.probabilities(held.X) + 1e-6)).sum()
         if loss < least or not n_held:
             best, least, best_epoch = trained.copy(), loss, epoch
+    if n_held:  # The held-out rows have done their job, and can now be learnt from.
+        last = Trainer(best, examples, rng)
+        best = last.run(200, RATE / 2, pull / len(examples), network.weights, cool=True)
     return best, epoch
