@@ -21,6 +21,8 @@ class Column:
     has_missing: bool = False
     left_out: str | None = None
     """Why no condition tests this column, if none may."""
+    as_text: bool = False
+    """Whether the numbers are held as text, where a blank is no number."""
 
 
 @dataclass(frozen=True)
