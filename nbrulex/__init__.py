@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nbrulex import charts, datasets
+    from nbrulex.explanation import load
     from nbrulex.extract.fidelity import evaluate
     from nbrulex.extract.rules import extract_rules
     from nbrulex.extract.trees import extract_tree
@@ -21,6 +22,7 @@ __all__ = [
     "explore",
     "extract_rules",
     "extract_tree",
+    "load",
     "sequence_frame",
     "view",
 ]
@@ -33,6 +35,7 @@ _HOMES = {
     "explore": "notebook.explorer",
     "extract_rules": "extract.rules",
     "extract_tree": "extract.trees",
+    "load": "explanation",
     "sequence_frame": "theory",
     "view": "notebook.explorer",
 }

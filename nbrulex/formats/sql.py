@@ -1,43 +1,65 @@
-"""An explanation as one SQL expression, in a dialect that DuckDB, SQLite and PostgreSQL share."""
+"""An explanation as one SQL expression, in a dialect that DuckDB and SQLite share."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Hashable, Mapping
 from typing import Any
 
-from nbrulex.formats.text import name_text
 from nbrulex.logic.condition import Condition, Head, MofN
 from nbrulex.logic.rules import Group, RuleSet
 from nbrulex.logic.tree import Tree
+from nbrulex.table.schema import Schema
 
 MAX_CHARACTERS = 10_000_000
 
 
-def tree_sql(tree: Tree) -> str:
+def tree_sql(tree: Tree, schema: Schema) -> str:
     """One WHEN for each leaf. It is flat, since databases limit how deep an expression nests."""
-    whens = []
+    terms, whens = _columns(tree.features, schema), []
     for leaf in tree.leaves[:-1]:
         # Earlier WHENs have taken the rows of earlier branches, so a last branch needs no test.
         steps = [i for i in tree.path(leaf)[1:] if i != tree.nodes[tree.parents[i]].children[-1]]
-        tests = "\n   AND ".join(_test(tree.branch_to(i)[1], {}) for i in steps)
+        tests = "\n   AND ".join(_test(tree.branch_to(i)[1], terms) for i in steps)
         whens.append((tests, tree.labels[tree.nodes[leaf].label]))
     return _case(whens, tree.labels[tree.nodes[-1].label])
 
 
-def rules_sql(rules: RuleSet) -> str:
+def rules_sql(rules: RuleSet, schema: Schema) -> str:
     """An expression can name no part of itself, so each head is written out where it is used."""
-    heads: dict[str, str] = {}
+    terms = _columns(rules.features, schema)
     bodies: dict[int, str] = {}
     for head, numbers in rules.by_head.items():
         for number in numbers:
-            groups = [_test(group, heads) for group in rules.rules[number].body]
+            groups = [_test(group, terms) for group in rules.rules[number].body]
             bodies[number] = _joined(" AND ", groups or ["TRUE"])
-        heads[head] = _joined("\n    OR ", [bodies[number] for number in numbers])
-        if len(heads[head]) > MAX_CHARACTERS:
+        terms[Head(head)] = _joined("\n    OR ", [bodies[number] for number in numbers])
+        if len(terms[Head(head)]) > MAX_CHARACTERS:
             raise ValueError(
                 f"Written out, {head!r} takes more than {MAX_CHARACTERS:,} characters of SQL. "
                 "Use to_python, or lower max_conditions."
             )
     return _case([(bodies[number], label) for number, label in rules.deciding], rules.default)
+
+
+def _columns(names: list[Hashable], schema: Schema) -> dict[Hashable, str]:
+    spellings = Counter(str(name).lower() for name in schema.by_name)
+    columns = {}
+    for name in names:
+        if spellings[str(name).lower()] > 1 or name == "":
+            raise ValueError(
+                f"SQL could not find the column {name!r}: a name must not be empty, nor differ "
+                "from another only in its case. Rename it and extract again."
+            )
+        columns[name] = _quoted(str(name), '"')
+        if schema.by_name[name].as_text:
+            columns[name] = f"CAST(NULLIF(TRIM({columns[name]}), '') AS DOUBLE PRECISION)"
+    return columns
+
+
+def _quoted(text: str, quote: str) -> str:
+    if "\0" in text:
+        raise ValueError(f"SQL cannot hold the NUL character in {text!r}.")
+    return quote + text.replace(quote, 2 * quote) + quote
 
 
 def _case(whens: list[tuple[str, Any]], otherwise: Any) -> str:
@@ -47,15 +69,15 @@ def _case(whens: list[tuple[str, Any]], otherwise: Any) -> str:
     return "\n".join(["CASE", *lines, f"  ELSE {_literal(otherwise)}", "END"])
 
 
-def _test(group: Group, heads: Mapping[str, str]) -> str:
-    parts = [_condition(condition, heads) for condition in group.conditions]
+def _test(group: Group, terms: Mapping[Hashable, str]) -> str:
+    parts = [_condition(condition, terms) for condition in group.conditions]
     if isinstance(group, MofN) and group.m in (1, group.n):
         return _joined(" AND " if group.m == group.n else " OR ", parts)
     least, weights = group.in_integers()
-    terms = [
+    points = [
         f"CASE WHEN {part} THEN {w} ELSE 0 END" for part, w in zip(parts, weights, strict=True)
     ]
-    return _joined("\n      + ", terms) + f" >= {least}"
+    return _joined("\n      + ", points) + f" >= {least}"
 
 
 def _joined(operator: str, parts: list[str]) -> str:
@@ -66,13 +88,13 @@ def _joined(operator: str, parts: list[str]) -> str:
     return f"({operator.join(parts)})" if len(parts) > 1 else parts[0]
 
 
-def _condition(condition: Condition, heads: Mapping[str, str]) -> str:
+def _condition(condition: Condition, terms: Mapping[Hashable, str]) -> str:
     """NULL only where the condition does not hold, which is how WHEN, AND and OR take it."""
-    column = '"' + name_text(condition.feature).replace('"', '""') + '"'
+    column = terms[condition.feature]
     if condition.op == "missing":
         return f"{column} IS {'NOT ' * condition.negated}NULL"
     if isinstance(condition.feature, Head):
-        comparison = heads[condition.feature.name]
+        comparison = column
     elif condition.order or condition.op == "in":
         values = ", ".join(map(_literal, condition.categories()))
         comparison = f"{column} IN ({values or 'NULL'})"
@@ -88,6 +110,7 @@ def _literal(value: Any) -> str:
         return str(value)
     if isinstance(value, float):
         # With an exponent it is a double. A bare decimal would be narrowed to a REAL column's type.
-        return repr(value) if "e" in repr(value) else f"{value!r}e0"
+        digits = repr(value).replace("inf", "9e999")
+        return digits if "e" in digits else f"{digits}e0"
     text = value.isoformat(" ") if isinstance(value, dt.datetime) else str(value)
-    return "'" + text.replace("'", "''") + "'"
+    return _quoted(text, "'")

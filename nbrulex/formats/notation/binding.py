@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -10,10 +11,10 @@ import pandas as pd
 
 from nbrulex.formats.notation.checks import check_all_used
 from nbrulex.formats.notation.faults import Places, TheoryError, Word, fault_at
-from nbrulex.formats.notation.tokens import PLAIN, nearest, write_name, write_value
+from nbrulex.formats.notation.tokens import nearest, write_name, write_value
 from nbrulex.formats.text import name_text
 from nbrulex.logic import dna
-from nbrulex.logic.condition import Condition, Head
+from nbrulex.logic.condition import OPPOSITES, Condition, Head
 from nbrulex.logic.rules import RuleSet
 from nbrulex.table.cells import Cells, Coded, Table
 from nbrulex.table.frames import Frame, column_names
@@ -28,16 +29,15 @@ def bound(rules: RuleSet, places: Places, X: Frame, training: bool) -> tuple[Rul
     columns = {feature: _Column(name, table[name], places) for feature, name in names.items()}
 
     @cache
-    def bind(condition: Condition, _kind: type) -> Condition:  # The kind keeps 1 and True apart.
+    def bind(condition: Condition, _kind: str) -> Condition:  # The kind keeps 1 and True apart.
         if condition.feature not in columns:
             return condition
         column = columns[condition.feature]
-        condition = column.in_own_values(condition)
         if places:  # Rules that were not read from text hold no slips of the pen.
             column.check(condition, training)
         return replace(condition, feature=column.name)
 
-    return rules.needed().with_conditions(lambda c: bind(c, type(c.value))), table
+    return rules.needed().with_conditions(lambda c: bind(c, type(c.value).__name__)), table
 
 
 def _columns_meant(
@@ -79,22 +79,11 @@ class _Column:
         self._two_valued = self._held.keys() <= {0, 1}
         self._true_or_false = all(type(value) is bool for value in self._held)
         self._by_lower_case = {v.lower(): v for v in self._held if isinstance(v, str)}
-        self._by_text = {str(v): v for v in self._held if not isinstance(v, PLAIN)}
-
-    def in_own_values(self, condition: Condition) -> Condition:
-        """A category that the notation has no form for, such as an interval, goes by its text."""
-        if not self._by_text:
-            return condition
-        own = tuple(self._by_text.get(value, value) for value in _values(condition))
-        return replace(
-            condition,
-            value=own if condition.op == "in" else next(iter(own), None),
-            order=tuple(self._by_text.get(level, level) for level in condition.order),
-        )
+        self._cells = cells
 
     def check(self, condition: Condition, training: bool) -> None:
         """Rows to predict may be few, so only training rows show that a value is unknown."""
-        for value in _values(condition) if self._held and not self._by_text else ():
+        for value in _values(condition) if self._held else ():
             self._check_kind(condition, value)
             if isinstance(value, str) and value not in self._held:
                 self._check_unseen(condition, value, training)
@@ -110,6 +99,10 @@ class _Column:
             raise self._fault(condition.feature, why)
         if _kind(value) in self._kinds and (type(value) is not bool or self._two_valued or mixed):
             return
+        if condition.op in OPPOSITES and isinstance(self._cells, Coded) and _kind(value) is float:
+            with suppress(ValueError):  # Numbers that are held as text compare as numbers.
+                condition.holds({condition.feature: self._cells})
+                return
         if isinstance(condition.feature, Head):
             why = f"is not true or false. Compare it with a value, such as {example}."
         else:

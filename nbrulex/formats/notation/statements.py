@@ -47,8 +47,7 @@ class Statements:
             elif node.data == "loop":
                 self._loop(*node.children)
             else:
-                declare = {"default": self._default, "predict": self._predict, "order": self._order}
-                declare[node.data](*tokens_in(node))
+                getattr(self, f"_{node.data}")(*tokens_in(node))  # default, predict or order
 
     def place(self, thing: Hashable, token: Token) -> None:
         self.places.setdefault(thing, (token.line, token.column))

@@ -1,0 +1,155 @@
+"""A rule set, as users hold it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.explanation.base import Explanation
+from nbrulex.formats import text
+from nbrulex.formats.account import Account, rules_account
+from nbrulex.formats.drawing import Drawing
+from nbrulex.formats.python import rules_python
+from nbrulex.formats.rows import Rows
+from nbrulex.formats.rule_drawing import RuleDrawing
+from nbrulex.formats.rule_svg import rule_set_svg
+from nbrulex.formats.saved import encode, file
+from nbrulex.formats.sql import rules_sql
+from nbrulex.logic.changes import changes
+from nbrulex.logic.rules import RuleSet
+from nbrulex.networks.settings import RuleSettings
+from nbrulex.table.arrays import Array
+from nbrulex.table.cells import plain
+from nbrulex.table.frames import Frame, one_row
+from nbrulex.table.oracle import Output
+from nbrulex.table.schema import Schema
+from nbrulex.theory import Theory
+
+
+@dataclass(frozen=True, repr=False)
+class RuleExplanation(Explanation):
+    """N-of-M rules that stand in for a model. They print as a theory that parses back.
+
+    Examples
+    --------
+    >>> import pandas as pd, nbrulex as rx
+    >>> X = pd.DataFrame({"smoker": [True, False] * 20, "stressed": [True] * 20 + [False] * 20})
+    >>> y = X["smoker"].map({True: "ill", False: "well"})
+    >>> net = rx.KBANN(rx.Theory.parse("ill :- smoker, stressed.")).fit(X, y)
+    >>> rx.extract_rules(net, X, y).changes.to_dict("records")
+    [{'head': 'ill', 'change': 'conditions dropped', 'conditions': 'stressed = True'}]
+    """
+
+    rules: RuleSet
+    schema: Schema
+    classes: tuple[Any, ...]
+    counts: tuple[tuple[int, ...], ...]
+    """The training rows on which each rule fires, and last those left to the default, by the
+    model's answer."""
+    n_queries: int = 0
+    settings: RuleSettings | None = None
+    output: Output | None = None
+    original: RuleSet | None = None
+    """The theory that the network started from."""
+
+    @classmethod
+    def counted(cls, rules: RuleSet, schema: Schema, X: Frame, answers: Array, **more: Any) -> Self:
+        """With the counts taken on the training rows `X`."""
+        table = schema.read(X, rules.features)
+        codes, seen = pd.factorize(answers, sort=True)
+        classes = tuple(dict.fromkeys([*map(plain, seen), *rules.labels]))
+        fires = [*rules.derive(table)[1], rules.decide(table) == len(rules.deciding)]
+        counts = (np.bincount(codes[rows], minlength=len(classes)) for rows in fires)
+        return cls(rules, schema, classes, tuple(tuple(c.tolist()) for c in counts), **more)
+
+    @property
+    def n_rules(self) -> int:
+        return self.rules.n_rules
+
+    @property
+    def n_conditions(self) -> int:
+        return self.rules.n_conditions
+
+    @property
+    def changes(self) -> pd.DataFrame:
+        """What training changed in the theory. It has no rows if there was no theory."""
+        found = changes(self.original, self.rules) if self.original else ()
+        records = [
+            (
+                c.head,
+                c.kind,
+                ", ".join(text.condition_text(one, self.schema) for one in c.conditions),
+            )
+            for c in found
+        ]
+        return pd.DataFrame(records, columns=["head", "change", "conditions"])
+
+    def predict(self, X: Frame) -> Array:
+        return self._predict(self.rules, X)
+
+    def explain(self, row: Mapping[Any, Any] | Frame) -> Account:
+        """The rules that decided one row, with which of their conditions held."""
+        table = self.schema.read(one_row(row), self.rules.features)
+        return rules_account(self.rules, self.schema, table)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Each rule but the definitions, with the training rows on which it fires.
+
+        A rule that predicts a class has that class, and its fidelity on those rows.
+        """
+        predicts = dict(self.rules.deciding)
+        numbers = [i for i, rule in enumerate(self.rules.rules) if not rule.definition]
+        rules = [self.rules.rules[i] for i in numbers]
+        rows = [sum(self.counts[i]) for i in numbers]
+        columns = {
+            "head": [rule.head for rule in rules],
+            "class": np.fromiter(map(predicts.get, numbers), dtype=object),
+            "rule": [text.rule_text(rule.body, self.schema) for rule in rules],
+            "conditions": [sum(c.size for c in rule.conditions) for rule in rules],
+            "training_rows": rows,
+            "training_fidelity": [
+                self.counts[i][self.classes.index(predicts[i])] / n
+                if n and i in predicts
+                else np.nan
+                for i, n in zip(numbers, rows, strict=True)
+            ],
+        }
+        return pd.DataFrame(columns, index=pd.Index(numbers, name="number"))
+
+    def to_theory(self) -> Theory:
+        return Theory(self.rules)
+
+    def to_sql(self) -> str:
+        return rules_sql(self.rules, self.schema)
+
+    def to_python(self) -> str:
+        return rules_python(self.rules, self.schema)
+
+    def _saved(self) -> file.Json:
+        return {
+            "kind": "rules",
+            "rules": encode.rule_set(self.rules),
+            "original": self.original and encode.rule_set(self.original),
+            "classes": encode.value(self.classes),
+            "counts": self.counts,
+        }
+
+    def to_svg(self) -> str:
+        return rule_set_svg(self.rules, self.schema, self.classes, self.counts)
+
+    def drawing(self, rows: Rows | None) -> Drawing:
+        return RuleDrawing(
+            self.rules,
+            self.schema,
+            self.n_queries,
+            rows,
+            classes=self.classes,
+            counts=self.counts,
+            original=self.original,
+        )
+
+    def __repr__(self) -> str:
+        notes = [f"% {' '.join(line.split())}" for line in text.left_out_text(self.schema)]
+        return "\n".join([str(self.to_theory()), *notes])

@@ -1,0 +1,1 @@
+"""Explanations as JSON files. docs/exports.md describes the format."""

@@ -1,0 +1,76 @@
+"""The file around a saved explanation: its format number, its checksum, and writing it whole."""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+FORMAT = 1
+MAX_BYTES = 100_000_000
+
+Json = dict[str, Any]
+
+
+def write(path: str | PathLike[str], explanation: Json) -> None:
+    """The text goes to a new file beside `path`, which takes its place only once it is whole."""
+    document = {"nbrulex": FORMAT, "sha256": _checksum(explanation), "explanation": explanation}
+    text = json.dumps(document, allow_nan=False, indent=1) + "\n"
+    if len(text) > MAX_BYTES:
+        raise ValueError(f"The explanation passes the limit of {MAX_BYTES:,} bytes for a file.")
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, f"Could not save: {error.strerror}", str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read(path: str | PathLike[str]) -> Json:
+    with Path(path).open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"{path} passes the limit of {MAX_BYTES:,} bytes for a saved explanation.")
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if not content.strip() or b'"nbrulex"' in content[:100]:
+            raise damaged(path, f"it is cut short or is no longer JSON ({error})") from None
+        document = None
+    if not isinstance(document, dict) or "nbrulex" not in document:
+        raise ValueError(
+            f"{path} is not a saved nbrulex explanation. For a theory's text, use Theory.read."
+        )
+    number = document["nbrulex"]
+    if isinstance(number, int) and number > FORMAT:
+        raise ValueError(
+            f"{path} is in format {number}, from a newer nbrulex; this one reads up to format "
+            f"{FORMAT}. Upgrade nbrulex to open it."
+        )
+    explanation = document.get("explanation")
+    if number != FORMAT or not isinstance(explanation, dict):
+        raise damaged(path, "its format number or its explanation is missing")
+    if document.get("sha256") != _checksum(explanation):
+        raise damaged(path, "its content has changed since it was saved")
+    return explanation
+
+
+def damaged(path: str | PathLike[str], how: str) -> ValueError:
+    return ValueError(f"{path} is damaged: {how}. Restore it from a copy, or save it again.")
+
+
+def _checksum(explanation: Json) -> str:
+    """Of the content, not the bytes, so that other line ends or indents do no harm."""
+    canonical = json.dumps(explanation, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()
