@@ -16,9 +16,12 @@ from nbrulex.search.instances import stream
 from nbrulex.table.arrays import Array
 from nbrulex.table.cells import plain
 from nbrulex.table.encoding import Encoding
-from nbrulex.table.frames import Frame, check_size
+from nbrulex.table.frames import Frame, check_size, checked, take
 from nbrulex.table.ranges import check_number, check_seed
 from nbrulex.theory import Theory
+
+BLOCK = 30_000_000
+"""A long table is predicted in blocks of this many rows times inputs and units."""
 
 
 class KBANN(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -90,8 +93,15 @@ class KBANN(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Frame) -> Array:
         check_is_fitted(self)
-        table = self.schema_.read(X, self.network_.features)
-        return self.network_.probabilities(self.network_.encode(table).astype(np.float64)).T
+        X, network = checked(X), self.network_
+        n_blocks = len(X) * len(network.sources) // BLOCK + 1
+        tables = (
+            self.schema_.read(take(X, rows), network.features)
+            for rows in np.array_split(np.arange(len(X)), n_blocks)
+        )
+        return np.vstack(
+            [network.probabilities(network.encode(t).astype(np.float64)).T for t in tables]
+        )
 
     def predict(self, X: Frame) -> Array:
         codes = self.predict_proba(X).argmax(axis=1)

@@ -15,6 +15,7 @@ from nbrulex.networks.network import Network
 
 OMEGA = 4.0
 MAX_WEIGHTS = 5_000_000
+MAX_CLASSES = 200
 
 
 @dataclass
@@ -41,6 +42,11 @@ def translate(
     rng: np.random.Generator,
 ) -> Network:
     """A network that answers as `theory` does, with `n_free` hidden units beyond its rules."""
+    if len(labels) > MAX_CLASSES:
+        raise ValueError(
+            f"There are {len(labels):,} classes; the limit for networks and their rules is "
+            f"{MAX_CLASSES}. Merge some classes, or use extract_tree."
+        )
     taken = set(theory.by_head)
     definitions = tuple(rule for rule in theory.rules if rule.definition)
     units = {unit.name: unit for unit in _units(theory, taken)}

@@ -12,6 +12,8 @@ from nbrulex.logic.rules import Rule, RuleSet
 from nbrulex.table.arrays import Array, Bools
 from nbrulex.table.cells import Table
 
+MAX_SIGNALS = 150_000_000
+
 
 def sigmoid(net_input: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(0.5 * net_input))
@@ -57,6 +59,11 @@ class Network:
 
     def encode(self, table: Table) -> Array:
         """A row of zeros and ones for each row of the table."""
+        if table.n_rows * len(self.sources) > MAX_SIGNALS:
+            raise ValueError(
+                f"{table.n_rows:,} rows times the network's {len(self.sources):,} inputs and units "
+                f"is more than the limit of {MAX_SIGNALS:,}. Use fewer rows or columns."
+            )
         table, _ = RuleSet(self.definitions).derive(table)
         held = np.array([condition.holds(table) for condition in self.inputs], dtype=bool)
         return np.ascontiguousarray(held.reshape(len(self.inputs), table.n_rows).T, np.float32)
@@ -86,7 +93,10 @@ class Network:
         return self.by_class(self.places(active[list(self.outputs)]))
 
     def by_class(self, places: Array) -> Array:
-        return np.asarray(np.eye(len(self.labels), dtype=places.dtype)[:, self.classes] @ places)
+        chances = np.zeros((len(self.labels), places.shape[1]), dtype=places.dtype)
+        for code, place in zip(self.classes, places, strict=True):
+            chances[code] += place
+        return chances
 
     def copy(self) -> "Network":
         return replace(

@@ -1,5 +1,6 @@
 """NofM as published: Table 1 of Towell and Shavlik (1991)."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,6 +13,11 @@ from nbrulex.networks.restate import restate
 from nbrulex.networks.training import Examples, Trainer
 from nbrulex.table.arrays import Array, Bools
 
+STRIDE = 0.3
+"""For a limit on conditions, about this share of the links goes before they are weighed anew."""
+GLANCE = 256
+"""A trial is first put to this many examples, which is where most of those that fail do so."""
+
 
 def nofm(
     network: Network,
@@ -21,16 +27,18 @@ def nofm(
     rng: np.random.Generator,
 ) -> Iterator[RuleSet | None]:
     network = averaged(without_offsets(network, examples.X), distance)  # Steps 1 and 2.
-    network = eliminated(network, examples)  # Step 3.
+    for smaller in _eliminations(network, examples):  # Step 3.
+        network = smaller
+        yield None
     while True:
         yield None
         rules = restate(with_best_biases(network, examples, rng))  # Steps 4 to 6.
         if limit is None or rules.n_conditions <= limit:
             yield rules
             return
-        network = _fewer_groups(
-            network, examples, max(network.n_links - rules.n_conditions + limit, 0)
-        )
+        # In one long stride the few links out of a unit could go, and take all its rules along.
+        excess = min(rules.n_conditions - limit, STRIDE * network.n_links)
+        network = _fewer_groups(network, examples, network.n_links - excess)
 
 
 def clustered(weights: Array, distance: float) -> Array:
@@ -53,27 +61,43 @@ def averaged(network: Network, distance: float) -> Network:
     return network
 
 
-def _groups(network: Network, unit: int) -> Iterator[Bools]:
-    """Lightest first."""
-    for weight in sorted(set(network.weights[unit, network.links[unit]].tolist()), key=abs):
-        group = np.zeros_like(network.links)
-        group[unit] = network.weights[unit] == np.float32(weight)
-        yield group
+def _groups(network: Network, unit: int) -> list[Bools]:
+    """Each as a mask over the unit's links, lightest first."""
+    weights = sorted(set(network.weights[unit, network.links[unit]].tolist()), key=abs)
+    return [network.weights[unit] == np.float32(weight) for weight in weights]
+
+
+def _without_group(network: Network, unit: int, group: Bools, stand_in: Array) -> Network:
+    links = np.zeros_like(network.links)
+    links[unit] = group
+    return without(network, links, stand_in)
 
 
 def eliminated(network: Network, examples: Examples) -> Network:
     """Without each group that no example needs in order to stay rightly classed."""
+    return deque(_eliminations(network, examples), maxlen=1).pop()
+
+
+def _eliminations(network: Network, examples: Examples) -> Iterator[Network]:
+    """The network as it stands before each group is tried, and at the end."""
     wanted = examples.targets.argmax(axis=0)
     right = network.probabilities(examples.X).argmax(axis=0) == wanted
+    usual = signals(network, examples.X).mean(axis=1)
+
+    def agrees(trial: Network, part: slice) -> bool:
+        answers = trial.probabilities(examples.X[part]).argmax(axis=0)
+        return bool((answers == wanted[part])[right[part]].all())
+
     for unit in range(len(network.units)):
-        for group in list(_groups(network, unit)):
-            usual = signals(network, examples.X).mean(axis=1)
+        for group in _groups(network, unit):
+            yield network
             # The paper drops a group outright. If that shifts the unit too far, its mean may stay.
-            for trial in (without(network, group, usual * 0), without(network, group, usual)):
-                if (trial.probabilities(examples.X).argmax(axis=0) == wanted)[right].all():
-                    network = trial
+            for stand_in in (usual * 0, usual):
+                trial = _without_group(network, unit, group, stand_in)
+                if agrees(trial, slice(GLANCE)) and agrees(trial, slice(None)):
+                    network, usual = trial, signals(trial, examples.X).mean(axis=1)
                     break
-    return network
+    yield network
 
 
 def with_best_biases(network: Network, examples: Examples, rng: np.random.Generator) -> Network:
@@ -87,9 +111,11 @@ def with_best_biases(network: Network, examples: Examples, rng: np.random.Genera
 def _fewer_groups(network: Network, examples: Examples, n_links: float) -> Network:
     """Beyond the paper: for a limit on conditions, the groups that do least for their size go."""
     worth, usual = saliency(network, examples.X)
-    groups = [group for unit in range(len(network.units)) for group in _groups(network, unit)]
-    for group in sorted(groups, key=lambda group: worth[group].mean()):
-        network = without(network, group, usual)
+    groups = [
+        (unit, group) for unit in range(len(network.units)) for group in _groups(network, unit)
+    ]
+    for unit, group in sorted(groups, key=lambda place: worth[place].mean()):
+        network = _without_group(network, unit, group, usual)
         if network.n_links <= n_links:
             break
     return network

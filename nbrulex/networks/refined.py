@@ -47,7 +47,7 @@ def refined_nofm(
         return examples.error(boolean, True) + price * (rules.n_conditions + RULE * rules.n_rules)
 
     least, size, misses = np.inf, network.n_links, 0
-    while size and misses < 5:
+    while (size or best is None) and misses < 5:
         size = int(size * (0.5 if size > 3 * largest else SHRINK))
         network, kept = pruned(network, examples.X, size).compact()
         examples = replace(examples, X=examples.X.compress(kept, axis=1))
@@ -57,7 +57,7 @@ def refined_nofm(
             yield None
             continue
         steep = Trainer(network, examples, rng).run(STEPS, RATE / 2, boolean=True, cool=True)
-        boolean = rounded(steep, examples, distance, price, climb=False)
+        boolean = yield from rounded(steep, examples, distance, price, climb=False)
         now, misses = cost(boolean, examples), misses + (best is not None)
         if now < least:
             least, best, misses = now, (steep, examples), 0
@@ -65,7 +65,7 @@ def refined_nofm(
 
     assert best is not None  # With no links at all, any limit is met.
     steep, examples = best
-    climbed = rounded(steep, examples, distance, price, climb=True)
-    climbed = rounded(climbed, examples, 0, price, climb=True)
+    climbed = yield from rounded(steep, examples, distance, price, climb=True)
+    climbed = yield from rounded(climbed, examples, 0, price, climb=True)
     if cost(climbed, examples) < least:
         yield restate(climbed)

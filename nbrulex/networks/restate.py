@@ -104,11 +104,13 @@ def assemble(network: Network, bodies: dict[str, list[tuple[Group, ...]]]) -> Ru
     ]
     rules = [Rule(head, body) for head in dict.fromkeys(order) for body in bodies[head]]
     needed = RuleSet((*rules, *network.definitions), tuple(outputs), default).needed()
-    return replace(needed, rules=_inlined(needed.rules, network.named))
+    while shorter := _inlined(needed.rules, network.named):
+        needed = replace(needed, rules=shorter)
+    return needed
 
 
-def _inlined(rules: Sequence[Rule], named: frozenset[str]) -> tuple[Rule, ...]:
-    """Folds a unit that the theory did not name into the one rule that uses it, if it fits."""
+def _inlined(rules: Sequence[Rule], named: frozenset[str]) -> tuple[Rule, ...] | None:
+    """Folds a unit that the theory did not name into the one rule that uses it, if any fits."""
     uses = Counter(name for rule in rules for name in rule.uses)
     parts: dict[str, list[Rule]] = {}
     for rule in rules:
@@ -147,5 +149,5 @@ def _inlined(rules: Sequence[Rule], named: frozenset[str]) -> tuple[Rule, ...]:
                 *(Rule(rule.head, body) for body in bodies),
                 *rules[place + 1 :],
             ]
-            return _inlined([r for r in changed if r not in part(foldable[0])], named)
-    return tuple(rules)
+            return tuple(r for r in changed if r not in part(foldable[0]))
+    return None

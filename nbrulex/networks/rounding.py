@@ -1,5 +1,6 @@
 """Giving each Boolean unit small whole weights, chosen by what the whole network then answers."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +31,7 @@ class _Stakes:
 
 def rounded(
     network: Network, examples: Examples, distance: float, price: float, climb: bool
-) -> Network:
+) -> Generator[None, None, Network]:
     """Weights that differ do so by at least `distance`, on the scale of the network given.
 
     `price` is the error that one more link, or one more distinct weight, has to make up for.
@@ -45,6 +46,8 @@ def rounded(
             weights = _climbed(weights, stakes, price) if climb else weights
             _, threshold = stakes.best_threshold(weights @ stakes.signals)
         network.weights[unit, links], network.bias[unit] = weights, -threshold - 0.5
+        if len(links):
+            yield
     return network
 
 

@@ -36,9 +36,9 @@ def subset(
     network = with_best_biases(network, examples, rng)
     sent = signals(network, examples.X, boolean=True) > 0
     for most in (POSITIVE_SETS, 20, 12, 8, 5, 3, 2, 1, 0):
-        yield None
         bodies: dict[str, list[Body]] = {}
         for unit, name in enumerate(network.units):
+            yield None
             bodies[name] = _bodies(network, unit, sent, most, bodies)
         rules = assemble(network, bodies)
         if limit is None or rules.n_conditions <= limit:

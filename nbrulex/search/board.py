@@ -16,6 +16,8 @@ Mask = NDArray[np.uint64]
 
 _OVERHEAD = 50_000
 """What a pass over the candidates costs apart from its words, in words."""
+_MOST_KEPT = 50_000_000
+"""Counts that are kept from earlier passes."""
 
 
 def pack(held: Bools) -> Mask:
@@ -48,8 +50,8 @@ class Board:
         self.word_class = y[firsts]
         self._weigh(weights[firsts])
 
-        self.X = instances.X.take(self.origins, axis=1)
-        blocks = [pack(held) for held in candidates.evaluate(self.X)]
+        self._X = instances.X
+        blocks = [pack(held) for held in candidates.evaluate(self.column)]
         bits = np.concatenate([np.zeros((0, len(firsts)), dtype=np.uint64), *blocks])
         self.literals: list[Mask] = [*bits, *~bits]
         """Where each literal holds: the candidates, their negations, then any added later."""
@@ -69,6 +71,11 @@ class Board:
         self._by_class = (self.word_class[:, None] == classes) * self.word_weight[:, None]
         self._unseen = int(np.argmax(self.word_weight > 0))
         self._passes: dict[object, Array] = {}
+        self._kept = 0
+
+    def column(self, feature: int) -> Floats:
+        """A feature's value in each slot."""
+        return np.asarray(self._X[feature].take(self.origins))
 
     def condition(self, literal: int) -> Condition:
         return self._conditions.get(literal) or self.candidates.condition(literal)
@@ -84,7 +91,7 @@ class Board:
             number = self.candidates.literal(condition)
             if number is None:
                 number = len(self.literals)
-                self.literals.append(pack(condition.holds(self.X)))
+                self.literals.append(pack(condition.holds(self._X).take(self.origins)))
             self._conditions[number], self._numbers[condition] = condition, number
         return self._numbers[condition]
 
@@ -114,7 +121,7 @@ class Board:
             held = self._by_class.take(used, axis=0).T.dot(
                 np.bitwise_count(words).astype(np.float32)
             )
-            self._passes[key] = np.concatenate([held, self.counts(mask)[:, None] - held], axis=1)
+            self._keep(key, np.concatenate([held, self.counts(mask)[:, None] - held], axis=1))
         return self._passes[key]
 
     def counts_with_each(self, planes: Mask, m: int) -> Array:
@@ -136,7 +143,7 @@ class Board:
             words &= mask.take(used)[:, None]
             right = self.word_weight.take(used).dot(np.bitwise_count(words).astype(np.float32))
             both = np.concatenate([right, self.weight(mask) - right])
-            self._passes[key] = both - self.weight(against)
+            self._keep(key, both - self.weight(against))
         return self._passes[key]
 
     def best_unused(self, scores: Array, literals: Sequence[int]) -> int:
@@ -166,6 +173,12 @@ class Board:
         """Row i is the instances for which k or more hold, not counting the i-th literal."""
         held = np.array([self.literals[literal] for literal in literals])
         return np.asarray(planes[k + 1] | (planes[k] & ~held))
+
+    def _keep(self, key: object, counts: Array) -> None:
+        if self._kept > _MOST_KEPT:
+            self._passes, self._kept = {}, 0
+        self._passes[key] = counts
+        self._kept += counts.size
 
     def _words_in(self, mask: Mask) -> tuple[Ints, Mask]:
         used = mask[self._unseen :].nonzero()[0] + self._unseen

@@ -1,6 +1,6 @@
 """The conditions that a search may choose from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -42,10 +42,12 @@ class Candidates:
     def __len__(self) -> int:
         return int(self._starts[-1])
 
-    def evaluate(self, X: Floats) -> Iterator[Bools]:
+    def evaluate(self, column: Callable[[int], Floats]) -> Iterator[Bools]:
         """Where each candidate holds, some candidates at a time."""
         for feature, op, values, _ in self._blocks:
-            yield np.atleast_2d(Condition(feature, op, values[:, None]).holds(X))
+            yield np.atleast_2d(
+                Condition(feature, op, values[:, None]).holds({feature: column(feature)})
+            )
 
     def condition(self, literal: int) -> Condition:
         negated, candidate = divmod(literal, len(self))

@@ -20,10 +20,12 @@ def marginal(values: Floats, domain: Domain) -> tuple[Floats, Floats]:
         support, counts = np.unique(known, return_counts=True)
         mass = counts.astype(np.float64)
     else:
-        span = domain.high - domain.low
+        unit = 2 if np.isinf(domain.high - domain.low) else 1  # Half of any range fits a float.
+        low, high = domain.low / unit, domain.high / unit
+        span = high - low
         points = int(min(span + 1, GRID)) if domain.whole else GRID
-        support = domain.snap(np.linspace(domain.low, domain.high, points))
-        nearest = np.rint((domain.snap(known) - domain.low) / span * (points - 1)).astype(np.intp)
+        support = domain.snap(unit * np.linspace(low, high, points))
+        nearest = np.rint((domain.snap(known) / unit - low) / span * (points - 1)).astype(np.intp)
         mass = np.bincount(nearest, minlength=points).astype(np.float64)
         # The width is 1/√n of the range. Reflecting at the ends keeps the mass inside it.
         mass = gaussian_filter1d(mass, (points - 1) / np.sqrt(len(known)), mode="reflect")

@@ -10,6 +10,8 @@ from nbrulex.table.features import Domain
 
 ANCHORS = 2000
 NEIGHBOURS = 20
+MOST_COMPARED = 1000
+"""On a wider table, rows are near each other by an even sample of the features."""
 MIXING = 1.2
 """The share of a query's cells that come from neighbours is uniform up to this, capped at all."""
 JITTER = 0.5
@@ -25,6 +27,7 @@ class Neighbourhood:
         self._anchors, self._domains = anchors, domains
         self._near = _nearest(_embed(anchors, domains))
 
+    @np.errstate(over="ignore")  # A step past the largest float is clipped like any other.
     def draw(self, around: Ints, rng: np.random.Generator) -> Floats:
         """One query around each of the given anchors."""
         n, width = len(around), self._near.shape[1]
@@ -46,7 +49,7 @@ class Neighbourhood:
             X[feature] = drawn = donors(cells, rng.random(n, dtype=np.float32) < mixing)
             if not domain.categorical:
                 step = donors(cells, True) - drawn
-                step[np.isnan(step)] = 0
+                step[~np.isfinite(step)] = 0
                 distinct, counts = np.unique(values, return_counts=True)
                 for common in distinct[counts > max(COMMON * len(values), 2)]:
                     step *= drawn != common
@@ -93,9 +96,8 @@ def spread(chances: Floats, n: int, rng: np.random.Generator) -> Ints:
 def _embed(X: Floats, domains: Sequence[Domain]) -> Array:
     """Ranks for ordered features and indicators for the rest, so that all count about alike."""
     parts = [np.zeros((1, X.shape[1]))]
-    for values, domain in zip(X, domains, strict=True):
-        if not domain.tested:
-            continue
+    tested = [pair for pair in zip(X, domains, strict=True) if pair[1].tested]
+    for values, domain in tested[:: len(tested) // MOST_COMPARED + 1]:
         if domain.ordered:
             ordered = np.sort(values)
             ranks = ordered.searchsorted(values) + ordered.searchsorted(values, side="right")

@@ -81,9 +81,10 @@ class Stakes:
                 continue
             _, decided = self._decided_by(literal, m, self.board.at_least(literals, self.care))
             slots = self.board.slots(decided)
-            slots = slots[np.argsort(self.board.X[feature, slots])]
-            slots = slots[~np.isnan(self.board.X[feature, slots])]
-            values = self.board.X[feature, slots]
+            column = self.board.column(feature)
+            slots = slots[np.argsort(column[slots])]
+            slots = slots[~np.isnan(column[slots])]
+            values = column[slots]
             cuts = np.flatnonzero(values[:-1] < values[1:])
             if len(cuts) == 0:
                 continue

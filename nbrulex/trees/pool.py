@@ -1,6 +1,6 @@
 """The instances that the refined method works on, shared by all nodes."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,13 +11,13 @@ from nbrulex.search.neighbours import Neighbourhood, anchors_for, around_rows, r
 from nbrulex.search.purity import purity_batches
 from nbrulex.table.arrays import Floats, Ints
 from nbrulex.table.features import Domain
+from nbrulex.trees.limits import MOST_CELLS, room
 from nbrulex.trees.settings import TreeSettings
 
 POOL = 20
 """Instances to grow on, in multiples of S_min."""
 FRESH = 4
 """Queries that are kept from the search, in multiples of S_min."""
-MOST_CELLS = 30_000_000
 ROW_SHARE = 0.2
 ROW_WEIGHTS = (3.0, 16.0)
 """The training rows together weigh that share of the queries, within these limits for a row."""
@@ -57,7 +57,7 @@ def topped_up(
     questioner: Questioner,
     domains: Sequence[Domain],
     rng: np.random.Generator,
-) -> Pool:
+) -> Generator[None, None, Pool]:
     """With up to `wanted[leaf]` more queries in each leaf, whose total weight stays as it was."""
     X, seen = pool.instances.X, pool.weights > 0
     leaves = tree.apply(X, X.shape[1])
@@ -70,15 +70,16 @@ def topped_up(
         if not lacking[home].any():
             break
         chances = lacking[home] / np.bincount(home)[home]
-        drawn = around.draw(
-            rng.permutation(spread(chances, (2 + attempt) * lacking.sum(), rng)), rng
-        )
+        n = min((2 + attempt) * lacking.sum(), room(len(domains)))
+        drawn = around.draw(rng.permutation(spread(chances, n, rng)), rng)
         reached = tree.apply(drawn, drawn.shape[1])
         kept = rank_within(reached) < lacking[reached]
         kept &= np.cumsum(kept) <= questioner.remaining - (wanted - lacking).sum()
         batches.append(drawn[:, kept])
         places.append(reached[kept])
         lacking -= np.bincount(places[-1], minlength=len(wanted))
+        del drawn
+        yield
 
     [added] = questioner.ask([np.hstack(batches)])
     leaves = np.concatenate([leaves, *places])

@@ -12,6 +12,7 @@ from nbrulex.search.purity import is_pure
 from nbrulex.table.arrays import Array
 from nbrulex.table.features import Domain
 from nbrulex.trees.draft import Draft, freeze
+from nbrulex.trees.limits import check_fits, room
 from nbrulex.trees.optimise import optimise
 from nbrulex.trees.pool import Pool, first_pool, topped_up
 from nbrulex.trees.settings import TreeSettings
@@ -19,6 +20,9 @@ from nbrulex.trees.sketch import Fork, Leaf, Sketch, Turns, walk
 from nbrulex.trees.workbench import Size, Workbench
 
 CUTS = 8
+MANY_CLASSES = 12
+"""With more, a feature gets a cut for each class, since it alone may part them all."""
+MOST_CUTS = 128
 MOST_CANDIDATES = 2400
 """Wide tables get fewer cuts for each feature. Thresholds slide to their place afterwards."""
 PREVIEW_ROWS = 2000
@@ -33,9 +37,12 @@ def refined(
     questioner: Questioner, domains: Sequence[Domain], settings: TreeSettings
 ) -> Iterator[Tree | None]:
     """Yields a rough tree at once, None between steps, and last of all the finished tree."""
+    check_fits(len(domains), len(questioner.labels), settings)
     size = Size(settings.size_limit, settings.effective_max_conditions)
     rng = stream(settings.random_state)
-    cuts = int(np.clip(MOST_CANDIDATES // len(domains), 3, CUTS))
+    n_classes = len(questioner.labels)
+    most_cuts = n_classes if n_classes > MANY_CLASSES else CUTS
+    cuts = int(np.clip(MOST_CANDIDATES // len(domains), 3, min(most_cuts, MOST_CUTS)))
 
     rows = questioner.rows[rng.permutation(len(questioner.rows))[:PREVIEW_ROWS]]
     candidates = Candidates(rows, domains, min(cuts, 6))
@@ -50,32 +57,47 @@ def refined(
     sample = seen[np.argsort(rng.exponential(size=len(seen)) / chances)[:3000]]
     candidates = Candidates(pool.instances[sample], domains, cuts)
     stage = _Stage(pool, candidates, questioner, settings)
+    yield None
     tree = yield from optimise(stage.bench, size, rng)
     tree = stage.polish(tree, size)
 
+    most = len(pool.instances) + room(len(domains))
     for _ in range(TOP_UP_ROUNDS):
         outline = stage.freeze(tree, explained=False)
-        wanted = _shortfalls(outline, pool, settings.s_min)
+        wanted = _shortfalls(outline, pool, settings.s_min, most - len(pool.instances))
         if not wanted.any() or questioner.remaining == 0:
             break
         yield None
-        pool = topped_up(pool, outline, wanted, questioner, domains, rng)
+        pool = yield from topped_up(pool, outline, wanted, questioner, domains, rng)
+        yield None
         before, stage = stage, _Stage(pool, candidates, questioner, settings)
         tree = stage.bench.adopt(tree, before.board)
+        del before
+        yield None
         tree = stage.polish(stage.bench.retune(tree, stage.bench.floor, size), size)
-    tree = stage.bench.stop(stage.confirmed(tree, size), stage.is_starved)
+    tree = stage.without_starved(stage.confirmed(tree, size))
     yield stage.freeze(tree, explained=True)
 
 
-def _shortfalls(tree: Tree, pool: Pool, s_min: int) -> Array:
-    """The queries that each leaf needs for the test above it to stand on S_min instances."""
+def _shortfalls(tree: Tree, pool: Pool, s_min: int, most: int) -> Array:
+    """The queries that each leaf needs for the test above it to stand on S_min instances.
+
+    If that comes to more than `most`, the tests that fewest instances reach go without.
+    """
     leaves = tree.apply(pool.instances.X, len(pool.instances))[pool.weights > 0]
     sizes = np.bincount(leaves, minlength=len(tree.nodes))
+    fewest = 0.0
+    while (wanted := _wanted(tree, sizes, s_min, fewest)).sum() > most:
+        fewest = 1.2 * fewest + 1
+    return wanted
+
+
+def _wanted(tree: Tree, sizes: Array, s_min: int, fewest: float) -> Array:
     wanted = np.zeros_like(sizes)
     for i in reversed(range(len(tree.nodes))):
         under = slice(i, tree.end(i))
         have = sizes[under].sum() + wanted[under].sum()
-        if tree.nodes[i].test and have < s_min:
+        if tree.nodes[i].test and have < s_min and sizes[under].sum() >= fewest:
             # Some to spare, since the tests may yet move.
             wanted[under] += np.ceil(
                 (1.25 * s_min - have) * sizes[under] / max(sizes[under].sum(), 1)
@@ -95,6 +117,7 @@ class _Stage:
         self._fresh = np.where(board.word_weight == 0, board.everyone, np.uint64(0))
         self._rows = pack(board.origins < pool.n_rows) & board.everyone
         self._row_counts = self._by_class(self._rows)
+        self._starved: set[Turns] = set()
 
     def _by_class(self, mask: Mask) -> Array:
         return np.bincount(self.board.word_class, np.bitwise_count(mask))
@@ -112,6 +135,15 @@ class _Stage:
 
     def is_starved(self, reach: Mask, label: int) -> bool:
         return _size(reach & ~self._fresh) < self.settings.s_min
+
+    def without_starved(self, tree: Sketch) -> Sketch:
+        """Without the tests that stand on fewer than S_min instances."""
+        self._starved = {
+            turns
+            for turns, node, reach in walk(tree, self.board.everyone)
+            if isinstance(node, Fork) and self.is_starved(reach, 0)
+        }
+        return self.bench.stop(tree, self.is_starved)
 
     def polish(self, tree: Sketch, size: Size) -> Sketch:
         tree = self.bench.slide(tree, self.bench.floor / 2)
@@ -134,17 +166,19 @@ class _Stage:
             if isinstance(node, Fork):
                 draft.test = self.board.test(node.m, node.literals)
             elif explained:
-                draft.reason = self._why_a_leaf(tree, node, reach)
+                draft.reason = self._why_a_leaf(tree, turns, node, reach)
             if turns:
                 drafts[turns[:-1]].children.append(draft)
         return freeze(drafts[()], self.questioner.rows, self.questioner.labels)
 
-    def _why_a_leaf(self, tree: Sketch, leaf: Leaf, reach: Mask) -> Reason:
+    def _why_a_leaf(self, tree: Sketch, turns: Turns, leaf: Leaf, reach: Mask) -> Reason:
         settings = self.settings
         if self.is_pure(reach, leaf.label):
             return "constant" if len(self.questioner.labels) == 1 else "pure"
         if self.is_starved(reach, leaf.label) and self.questioner.remaining < settings.s_min:
             return "max_queries"
+        if turns in self._starved:
+            return "no_queries"
         split = self.bench.split(reach, np.inf, 1)
         if split and split.gain > self.bench.floor:
             if tree.n_tests == settings.size_limit:

@@ -16,9 +16,12 @@ from nbrulex.search.purity import is_pure, purity_batches
 from nbrulex.table.arrays import Floats, Ints
 from nbrulex.table.features import Domain
 from nbrulex.trees.draft import Draft, freeze
+from nbrulex.trees.limits import check_fits, room
 from nbrulex.trees.settings import TreeSettings
 
 CUTS = 16
+MOST_COUNTS = 32_000
+"""Cuts times features times classes. Past this, each feature gets fewer cuts, down to 3."""
 FRESH = 200
 """The first batch of queries that a node's purity is tested on."""
 AHEAD = 1.5
@@ -55,6 +58,10 @@ def trepan(
     questioner: Questioner, domains: Sequence[Domain], settings: TreeSettings
 ) -> Iterator[Tree | None]:
     """Yields between expansions, and last of all the tree."""
+    check_fits(len(domains), len(questioner.labels), settings)
+    cuts = int(np.clip(MOST_COUNTS // (len(domains) * len(questioner.labels)), 3, CUTS))
+    most = room(len(domains))
+    purity = sum(purity_batches(FRESH, settings.effective_epsilon, settings.delta))
     marginals = Marginals(questioner.rows.X, domains)
     root = Draft(0)
     queue = [_Open(root, (), (), 1.0, questioner.rows, questioner.rows[:0])]
@@ -66,32 +73,48 @@ def trepan(
 
     while queue and tests_left and conditions_left:
         queue.sort(key=lambda node: (-node.reach * node.error, node.turns))
+        _forget(queue[1:], 2 * most)
         if is_ready(queue[0]):
             node = queue.pop(0)
-            queue += _expand(node, domains, settings.s_min, conditions_left)
+            queue += _expand(node, domains, cuts, settings.s_min, conditions_left)
             tests_left -= node.draft.test is not None
             conditions_left -= node.draft.test.n if node.draft.test else 0
         else:
             # One call to the model serves all the nodes that are likely to come up.
             waiting = [node for node in queue[:tests_left] if not is_ready(node)]
-            _query(waiting, questioner, marginals, settings, fill=True)
+            at_once = max(most // (int(AHEAD * settings.s_min) + purity), 1)
+            _query(waiting[:at_once], questioner, marginals, settings, fill=True)
             queue = [node for node in queue if node.draft.reason is None]
         yield None
 
-    _query([node for node in queue if not node.tested], questioner, marginals, settings, fill=False)
+    untested, at_once = [node for node in queue if not node.tested], max(most // purity, 1)
+    for first in range(0, len(untested), at_once):
+        _query(untested[first : first + at_once], questioner, marginals, settings, fill=False)
+        _forget(untested[first : first + at_once], 0)
+        yield None
     for node in queue:
         node.draft.reason = node.draft.reason or ("max_conditions" if tests_left else "size_limit")
     yield freeze(root, questioner.rows, questioner.labels)
 
 
-def _expand(node: _Open, domains: Sequence[Domain], s_min: int, most: float) -> list[_Open]:
+def _forget(queue: list[_Open], most: int) -> None:
+    """Past `most` queries, the nodes that are last in line give theirs up, to draw them again."""
+    for node in queue:
+        most -= len(node.queries)
+        if most < 0:
+            node.queries = node.queries[np.arange(0)]
+
+
+def _expand(
+    node: _Open, domains: Sequence[Domain], cuts: int, s_min: int, most: float
+) -> list[_Open]:
     enough = max(s_min - len(node.rows), 0) if node.error else len(node.queries)
     instances = node.rows + node.queries[:enough]
     disjunctive = [test for test in node.constraints if test.m < test.n]
     used = {
         c.feature for test in disjunctive for c in test.conditions if isinstance(c.feature, int)
     }
-    test = best_test(Board(Candidates(instances, domains, CUTS), instances), most, alone=used)
+    test = best_test(Board(Candidates(instances, domains, cuts), instances), most, alone=used)
     if test is None:
         node.draft.reason = "no_test"
         return []

@@ -13,6 +13,8 @@ from nbrulex.trees.sketch import Fork, Leaf, Sketch, Turns, graft, walk
 
 FLOOR = 0.0002
 """A condition must put right at least this share of the instances."""
+MOST_KEPT = 10_000_000
+"""Each remembered cut keeps a fork's masks alive. They are forgotten past this many words."""
 
 
 class Size(NamedTuple):
@@ -163,6 +165,8 @@ class Workbench:
     def _cheapest_cut(self, fork: Fork, reach: Mask, by_tests: bool) -> Cut:
         key = fork, hash(reach.tobytes()), by_tests
         if key not in self._cuts:
+            if len(self._cuts) * len(reach) > MOST_KEPT:
+                self._cuts.clear()
             self._cuts[key] = min(self._cuts_of(fork, reach, by_tests), key=lambda cut: cut.loss)
         return self._cuts[key]
 
