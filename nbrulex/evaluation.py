@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from nbrulex.table.arrays import Array
-from nbrulex.table.cells import plain
+from nbrulex.table.cells import comparable, comparables, plain
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Evaluation:
     def per_class(self) -> pd.DataFrame:
         return pd.DataFrame(
             [(share.rows, share.value, *share.interval) for share in self.by_class.values()],
-            index=pd.Index(list(self.by_class), name="class"),
+            index=pd.Index(list(self.by_class), name="class", tupleize_cols=False),
             columns=["rows", "fidelity", "low", "high"],
         )
 
@@ -114,7 +114,7 @@ def true_labels(y: Any, n_rows: int, like: Array | None = None) -> Array:
     if pd.isna(labels).any():
         raise ValueError("y has missing labels. Drop those rows from X and y.")
     labels = labels.ravel()
-    if like is not None and isinstance(labels[0], str) != isinstance(like[0], str):
+    if like is not None and _is_text(labels[0]) != _is_text(like[0]):
         raise ValueError(
             f"y holds labels such as {plain(labels[0])!r}, but the model answers "
             f"{plain(like[0])!r}. Encode y as it was when the model was trained."
@@ -126,17 +126,19 @@ def score(predicted: Array, answers: Array, truth: Any = None) -> Evaluation:
     """Compares an explanation's labels with the model's answers and, if given, the true labels."""
     if len(answers) == 0:
         raise ValueError("X has no rows to evaluate on.")
-    agrees = predicted == answers
-    codes, classes = pd.factorize(
-        answers, sort=answers.dtype != object or isinstance(answers[0], str)
-    )
-    by_class = {plain(label): _share(agrees[codes == code]) for code, label in enumerate(classes)}
+    predicted, said = comparables(predicted), comparables(answers)
+    agrees = predicted == said
+    codes, _ = pd.factorize(said, sort=True)
+    _, firsts = np.unique(codes, return_index=True)
+    by_class = {plain(answers[row]): _share(agrees[codes == codes[row]]) for row in firsts}
     if truth is None:
         return Evaluation(_share(agrees), by_class)
-    truth = true_labels(truth, len(answers), like=answers)
-    return Evaluation(
-        _share(agrees), by_class, _share(predicted == truth), _share(answers == truth)
-    )
+    truth = comparables(true_labels(truth, len(answers), like=answers))
+    return Evaluation(_share(agrees), by_class, _share(predicted == truth), _share(said == truth))
+
+
+def _is_text(label: Any) -> bool:
+    return isinstance(comparable(label), str)
 
 
 def _share(hits: Array) -> Share:

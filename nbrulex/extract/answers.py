@@ -9,6 +9,7 @@ import pandas as pd
 
 from nbrulex.search.instances import Questioner
 from nbrulex.table.arrays import Array, Floats
+from nbrulex.table.cells import comparable, comparables, plain
 from nbrulex.table.encoding import Encoding
 from nbrulex.table.frames import Frame, check_size, take
 from nbrulex.table.oracle import Oracle, Output
@@ -32,7 +33,8 @@ class Answers:
             self.positions = np.sort(rng.choice(len(X), MOST_LABELLED, replace=False))
             X = take(X, self.positions)
         self.oracle = Oracle(model, X, output)
-        self.labels = self.oracle.answers
+        self._own_labels: dict[Any, Any] = {}
+        self.labels = self.compared(self.oracle.answers)
         if len(X) > MOST_ROWS:
             kept = _sample_with_every_class(self.labels, rng)
             X, self.labels, self.positions = take(X, kept), self.labels[kept], self.positions[kept]
@@ -41,6 +43,17 @@ class Answers:
 
     def questioner(self, max_queries: float) -> Questioner:
         return Questioner(self._answer, self.encoding.matrix, self.labels, max_queries)
+
+    def compared(self, labels: Array) -> Array:
+        """The labels as the engines see them: plain values, which can be sorted and compared."""
+        if labels.dtype == object:
+            for label in pd.unique(labels):
+                self._own_labels.setdefault(comparable(label), plain(label))
+        return comparables(labels)
+
+    def own(self, label: Any) -> Any:
+        """The inverse of `compared`, for one label."""
+        return self._own_labels.get(label, label)
 
     def _answer(self, batches: Sequence[Floats]) -> list[Array]:
         # Keyed by the queries themselves, so that what is remembered cannot change a result.
@@ -60,7 +73,7 @@ class Answers:
             return self.labels[:0]
         queries = self.encoding.decode(X)
         try:
-            return self.oracle.labels(queries, disposable=True)
+            return self.compared(self.oracle.labels(queries, disposable=True))
         except Exception as error:
             error.add_note(
                 "The model was being asked about generated rows, not your own. They have the "

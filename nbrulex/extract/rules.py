@@ -1,6 +1,7 @@
 """`extract_rules`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from nbrulex.evaluation import true_labels
 from nbrulex.explanation import RuleExplanation
 from nbrulex.extract.answers import Answers
 from nbrulex.learners import KBANN
+from nbrulex.logic.condition import Condition
 from nbrulex.logic.decoding import decode_condition, plainly
 from nbrulex.logic.rules import RuleSet
 from nbrulex.networks.inputs import table_inputs
@@ -24,6 +26,8 @@ from nbrulex.progress import finish
 from nbrulex.search.instances import stream
 from nbrulex.search.neighbours import around_rows
 from nbrulex.table.arrays import Array, Floats
+from nbrulex.table.cells import comparable, comparables, label_array
+from nbrulex.table.encoding import Encoding
 from nbrulex.table.frames import Frame
 from nbrulex.table.oracle import Output
 from nbrulex.trees.refined import refined
@@ -52,7 +56,10 @@ class RuleExtractor:
         self.oracle = self._answers.oracle
         self._labels = self._answers.labels
         if y is not None:
-            self._labels = true_labels(y, len(X), like=self._labels)[self._answers.positions]
+            truth = true_labels(y, len(X), like=self.oracle.answers)
+            self._labels = comparables(truth[self._answers.positions])
+        if self._kbann:  # Its rules may predict a class that it gives to no training row.
+            self._answers.compared(label_array(self._kbann.network_.labels))
         self._lesson = lru_cache(maxsize=2)(self._prepare)
 
     def steps(self, settings: RuleSettings) -> Iterator[RuleExplanation | None]:
@@ -69,8 +76,9 @@ class RuleExtractor:
             if rules is None:
                 yield None
                 continue
-            yield RuleExplanation.counted(
-                rules.with_conditions(lambda condition: plainly(condition, schema)),
+            rules = rules.with_conditions(lambda condition: plainly(condition, schema))
+            found = RuleExplanation.counted(
+                rules.with_labels(comparable),
                 schema,
                 self._answers.X,
                 self._answers.labels,
@@ -78,6 +86,10 @@ class RuleExtractor:
                 settings=settings,
                 output=self.oracle.output,
                 original=theory,
+            )
+            own = self._answers.own
+            yield replace(
+                found, rules=found.rules.with_labels(own), classes=tuple(map(own, found.classes))
             )
 
     def _prepare(self, seed: int, with_queries: bool) -> _Lesson:
@@ -99,9 +111,7 @@ class RuleExtractor:
                 "Finding cuts",
             )
             cuts = [c for test in tree.tests for c in test.conditions if c.op in ("<=", ">")]
-            conditions = [
-                decode_condition(c.negation() if c.negated else c, encoding.features) for c in cuts
-            ]
+            conditions = [_as_input(cut, encoding) for cut in cuts]
             [answered] = questioner.ask([queries])
             labels, n_queries = questioner.labels, questioner.n_queries
             blank = RuleSet((), (), labels[np.bincount(questioner.rows.y).argmax()])
@@ -110,7 +120,9 @@ class RuleExtractor:
             )
             asked = Examples.labelled(inputs(network, queries), answered.y, len(labels))
 
-        targets = np.array([self._labels == label for label in network.labels], dtype=np.float32)
+        targets = np.array(
+            [self._labels == comparable(label) for label in network.labels], dtype=np.float32
+        )
         weight = max(ROW_SHARE * len(asked) / len(self._labels), 3)
         examples = Examples.joined(
             Examples(inputs(network, encoding.matrix), weight * targets), asked
@@ -118,6 +130,13 @@ class RuleExtractor:
         if not self._kbann:
             network, _ = train(network, examples, max_epochs=40, decay=20, rng=rng)
         return _Lesson(network, examples, n_queries)
+
+
+def _as_input(cut: Condition, encoding: Encoding) -> Condition:
+    """Worded as the table's own inputs are, so that no rule holds both a cut and its opposite."""
+    assert isinstance(cut.feature, int)
+    op = cut.op if encoding.domains[cut.feature].has_missing else ">"
+    return decode_condition(Condition(cut.feature, op, cut.value), encoding.features)
 
 
 def extract_rules(

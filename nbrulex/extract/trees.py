@@ -37,7 +37,7 @@ class TreeExtractor:
                 for node in tree.nodes
             )
             yield TreeExplanation(
-                replace(tree, nodes=nodes),
+                replace(tree, nodes=nodes, labels=tuple(map(self._answers.own, tree.labels))),
                 encoding.schema,
                 questioner.n_queries,
                 settings,

@@ -55,7 +55,8 @@ def condition_text(condition: Condition, schema: Schema) -> str:
         value = f'"{value}"'
     if not condition.negated:
         return f"{name} {_SIGNS.get(op, op)} {value}"
-    or_missing = " or missing" if schema.by_name[condition.feature].has_missing else ""
+    column = schema.by_name[condition.feature]
+    or_missing = (" or blank" if column.as_text else " or missing") * column.has_missing
     if op == "=" and isinstance(condition.value, bool):
         return f"{name} = {not condition.value}{or_missing}"
     opposite = OPPOSITES.get(op, "≠")

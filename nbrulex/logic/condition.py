@@ -41,7 +41,8 @@ class Condition:
     """Compares one feature with a value.
 
     No comparison holds for a missing value, and `negated` gives the true complement. So the
-    negation of `a <= 3` is "a > 3 or missing".
+    negation of `a <= 3` is "a > 3 or missing". An order comparison with a number reads text as
+    numbers, and does not hold for a blank.
     """
 
     feature: Hashable
@@ -63,7 +64,7 @@ class Condition:
         cells = table[self.feature]
         try:
             held = self._compare(cells)
-        except TypeError:
+        except (TypeError, ValueError):
             raise ValueError(
                 f"Column {self.feature!r} holds values that cannot be compared with "
                 f"{self.value!r}. Give it the type that it had in training."
@@ -82,7 +83,11 @@ class Condition:
         if isinstance(cells, Coded):
             if self.op == "missing":
                 return cells.codes < 0
-            held = np.append(self._compare(np.fromiter(cells.distinct, object)), False)[cells.codes]
+            by_size = (
+                self.op in OPPOSITES and not self.order and isinstance(self.value, int | float)
+            )
+            distinct = cells.quantities if by_size else np.fromiter(cells.distinct, object)
+            held = np.append(self._compare(distinct), False).take(cells.codes)
         elif self.op == "missing":
             held = cells != cells
         elif self.order or self.op == "in":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from nbrulex.logic.condition import OPPOSITES, Condition, MofN, Op
-from nbrulex.table.features import Category, Feature, OneHot
+from nbrulex.table.features import Category, Feature, HeldNumber, OneHot
 from nbrulex.table.schema import Schema
 
 
@@ -19,6 +19,10 @@ def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condi
     feature = features[condition.feature]
     if isinstance(feature, OneHot):
         feature, condition = feature.members[int(condition.value)], replace(condition, value=1)
+    if condition.op == "missing" and isinstance(feature, HeldNumber) and feature.as_text:
+        # A blank is not missing as a cell. It is, though, all that fails this comparison.
+        least = feature.value(feature.domain.low)
+        return Condition(feature.name, ">=", least, not condition.negated)
     if condition.op == "missing":
         return replace(condition, feature=feature.name)
     op: Op

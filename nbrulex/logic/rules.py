@@ -174,6 +174,11 @@ class RuleSet:
         kept = set(self.below([self.rules[number].head for number, _ in self.deciding]))
         return replace(self, rules=tuple(rule for rule in self.rules if rule.head in kept))
 
+    def with_labels(self, change: Callable[[Any], Any]) -> "RuleSet":
+        outputs = tuple((head, change(label)) for head, label in self.outputs)
+        default = None if self.default is None else change(self.default)
+        return replace(self, outputs=outputs, default=default)
+
     def with_conditions(self, change: Callable[[Condition], Condition]) -> "RuleSet":
         def group(old: Group) -> Group:
             return replace(old, conditions=tuple(map(change, old.conditions)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 from nbrulex.table.arrays import Array
 
 EXACT_IN_FLOAT = 2**53
+PLAIN = (str, int, float, bool)
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,15 @@ class Coded:
 
     distinct: tuple[Any, ...]
     codes: Array
+
+    @cached_property
+    def quantities(self) -> Array:
+        """The distinct values with text read as numbers, and a blank as NaN.
+
+        Raises ValueError for any other text.
+        """
+        read = [float(v.strip() or "nan") if isinstance(v, str) else v for v in self.distinct]
+        return label_array(read)
 
 
 Cells = Array | Coded
@@ -40,6 +51,20 @@ def plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
+def comparable(value: Any) -> Any:
+    """A category or label as it is compared: by its text, unless it is of a plain type."""
+    if type(value) in PLAIN:
+        return value
+    return plain(value) if type(plain(value)) in PLAIN else str(value)
+
+
+def comparables(labels: Array) -> Array:
+    if labels.dtype.kind not in "OMm":
+        return labels
+    codes, distinct = pd.factorize(pd.Series(labels, dtype=labels.dtype), use_na_sentinel=False)
+    return np.fromiter(map(comparable, distinct), dtype=object)[codes]
+
+
 def label_array(labels: Sequence[Any]) -> Array:
     """Labels of one numeric type keep it. Any others stay the objects that they are."""
     kinds = set(map(type, labels))
@@ -49,25 +74,31 @@ def label_array(labels: Sequence[Any]) -> Array:
 
 def coded(column: "pd.Series[Any]") -> Coded:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return Coded(tuple(column.cat.categories.tolist()), column.cat.codes.to_numpy())
-    codes, distinct = pd.factorize(column)
-    return Coded(tuple(map(plain, distinct.tolist())), codes)
+        codes, distinct = column.cat.codes.to_numpy(), column.cat.categories
+    else:
+        codes, distinct = pd.factorize(column)
+    return Coded(tuple(map(comparable, distinct.tolist())), codes)
 
 
 def cells_of(column: "pd.Series[Any]") -> Cells:
+    if column.iloc[:1].hasnans and column.isna().all():  # Such a column's dtype is an accident.
+        return Coded((), np.full(len(column), -1))
     if column.dtype == object:
         held = pd.api.types.infer_dtype(column)
+        if held.startswith("mixed"):  # NaT among numbers is missing, and no second type.
+            column = column.where(column.notna(), None)
+            held = pd.api.types.infer_dtype(column)
         if held in ("date", "datetime"):
             column = pd.to_datetime(column, utc=True)
         elif held in ("floating", "mixed-integer-float", "decimal"):
-            column = pd.to_numeric(column)
+            column = column.where(column.notna(), np.nan).astype(np.float64)
         elif held == "integer":
             column = pd.Series(pd.array(column.tolist()))
     kind = column.dtype.kind
     if kind == "M":
         return pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
     if kind in "iub" and not column.hasnans:
-        return column.to_numpy({"i": np.int64, "u": np.uint64, "b": np.bool_}[kind])
+        return np.ascontiguousarray(column, {"i": np.int64, "u": np.uint64, "b": np.bool_}[kind])
     if kind == "f" or (kind in "iu" and not (column.abs() > EXACT_IN_FLOAT).any()):
-        return column.to_numpy(np.float64, na_value=np.nan)
+        return np.ascontiguousarray(column.to_numpy(np.float64, na_value=np.nan))
     return coded(column)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from nbrulex.table.arrays import Floats
+from nbrulex.table.cells import plain
 from nbrulex.table.frames import Frame, as_pandas, converter_to
 from nbrulex.table.inference import infer
 from nbrulex.table.one_hot import group_one_hots
@@ -17,7 +18,7 @@ class Encoding:
     """`matrix` has a row for each feature and a column for each row of `X`."""
 
     def __init__(self, X: Frame) -> None:
-        inferred = [infer(series) for _, series in as_pandas(X).items()]
+        inferred = [infer(series.rename(_name(name))) for name, series in as_pandas(X).items()]
         encoded = group_one_hots([encoded for _, encoded in inferred])
         self.schema = Schema(tuple(column for column, _ in inferred))
         self.features = [feature for feature, _ in encoded]
@@ -32,3 +33,14 @@ class Encoding:
             columns |= feature.decode(values)
         ordered = {name: columns[name] for name in self.schema.by_name}
         return self._to_users_kind(pd.DataFrame(ordered, copy=False))
+
+
+def _name(name: Hashable) -> str | int:
+    """Only text and integers can be written in rules, SQL and saved files."""
+    written: str | int = plain(name)
+    if type(written) not in (str, int):
+        raise TypeError(
+            f"X has a column named {name!r}, but names must be text or integers. "
+            "Rename the columns, as in X.columns = X.columns.map(str), for the model too."
+        )
+    return written

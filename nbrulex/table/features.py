@@ -5,13 +5,14 @@ A number stands for itself, a category is its code, and NaN is missing.
 
 import datetime as dt
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from nbrulex.table.arrays import Floats
+from nbrulex.table.arrays import Floats, Ints
+from nbrulex.table.cells import coded
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,29 @@ class Domain:
     float_type: type[np.floating[Any]] = np.float64
     origin: int = 0
     """Subtracted from integers that a float could not hold exactly."""
+    support: Floats | None = field(default=None, compare=False)
+    """In order, the only values that a query may hold, if it may not hold just any."""
 
     def snap(self, values: Floats) -> Floats:
         """The nearest values that the user's column can hold."""
+        if self.support is not None:
+            return np.append(self.support, np.nan)[_nearest(self.support, values)]
         values = np.clip(values, self.low, self.high)
         if self.whole:
             values = np.rint(values)
         return values.astype(self.float_type, copy=False).astype(np.float64, copy=False)
+
+
+def _nearest(support: Floats, values: Floats) -> Ints:
+    """The place of the nearest value in `support`, or one past the last for NaN."""
+    places = (support[:-1] / 2 + support[1:] / 2).searchsorted(values)
+    return np.where(np.isnan(values), len(support), places)
+
+
+def _cells_at(examples: "pd.Series[Any]", places: Ints) -> Any:
+    cells = examples.array.take(places)
+    # Left to itself, pandas would infer another dtype for objects.
+    return pd.Series(cells, dtype=object, copy=False) if examples.dtype == object else cells
 
 
 @dataclass(frozen=True)
@@ -53,6 +70,19 @@ class Number:
 
     def value(self, encoded: float) -> Any:
         return int(encoded) + self.domain.origin if self.domain.whole else encoded
+
+
+@dataclass(frozen=True)
+class HeldNumber(Number):
+    """Numbers held as text or as objects. Only the user's own cells are sure to be understood."""
+
+    examples: "pd.Series[Any]"
+    """A cell for each value of the domain's support, then a missing one if there is any."""
+    as_text: bool
+
+    def decode(self, values: Floats) -> dict[Hashable, Any]:
+        assert self.domain.support is not None
+        return {self.name: _cells_at(self.examples, _nearest(self.domain.support, values))}
 
 
 @dataclass(frozen=True)
@@ -88,10 +118,8 @@ class Category:
 
     def decode(self, values: Floats) -> dict[Hashable, Any]:
         # fmin turns NaN into the last place.
-        cells = self.examples.array.take(np.fmin(values, len(self.examples) - 1).astype(np.intp))
-        if self.examples.dtype == object:  # Left to itself, pandas would infer another dtype.
-            return {self.name: pd.Series(cells, dtype=object, copy=False)}
-        return {self.name: cells}
+        places = np.fmin(values, len(self.examples) - 1).astype(np.intp)
+        return {self.name: _cells_at(self.examples, places)}
 
     def value(self, encoded: float) -> Any:
         return self.categories[int(encoded)]
@@ -99,7 +127,7 @@ class Category:
     @property
     def order(self) -> tuple[Any, ...]:
         """Every level of an ordered category, including those that no training row has."""
-        return tuple(self.examples.cat.categories.tolist())
+        return coded(self.examples).distinct
 
 
 @dataclass(frozen=True)

@@ -117,6 +117,8 @@ def _to_pandas(series: nw.Series[Any]) -> Any:
 
 def _from_pandas(column: "pd.Series[Any]", like: nw.Series[Any]) -> nw.Series[Any]:
     values: Any = column.to_numpy()
-    if like.null_count() or not like.dtype.is_numeric():
+    if like.null_count() or not like.dtype.is_numeric() or column.dtype == object:
         values = column.astype(object).where(column.notna(), None).tolist()
-    return nw.new_series(like.name, values, like.dtype, backend=like.implementation)
+    series = nw.new_series(like.name, values, like.dtype, backend=like.implementation)
+    # Given timestamps, polars makes datetimes even when it is asked for dates.
+    return series if series.dtype == like.dtype else series.cast(like.dtype)

@@ -10,13 +10,17 @@ import pandas as pd
 
 from nbrulex.table.arrays import Array, Floats
 from nbrulex.table.cells import EXACT_IN_FLOAT, Coded, cells_of, coded
-from nbrulex.table.features import Category, Date, Domain, Feature, Number
+from nbrulex.table.features import Category, Date, Domain, Feature, HeldNumber, Number
 from nbrulex.table.schema import Column, Kind
 
 FEW = 20
 """A column with no more distinct values than this is never taken for an identifier."""
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|key|index)$|^id[\W_]|^unnamed: 0$)|[a-z](Id|ID)$")
+_NUMBER_OR_BLANK = re.compile(
+    r" *([+-]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?)? *"
+)
+"""A leading zero marks a code, such as a postcode."""
 _TICKS = [dt.timedelta(days=1), dt.timedelta(seconds=1), dt.timedelta(microseconds=1)]
 
 
@@ -33,9 +37,13 @@ def infer(series: "pd.Series[Any]") -> tuple[Column, Encoded]:
     if series.isna().all():
         return _left_out(series, "empty")
     kind: Kind
-    if not isinstance(cells, Coded) and cells.dtype.kind == "M":
+    as_text = isinstance(cells, Coded) and _is_numbers_as_text(series, cells)
+    if isinstance(cells, Coded) and as_text:
+        values = np.append(cells.quantities, np.nan)[cells.codes]
+        kind, encoded = "number", _held_number(series, values, as_text=True)
+    elif not isinstance(cells, Coded) and cells.dtype.kind == "M":
         kind, encoded = "date", _date(series, cells)
-    elif isinstance(cells, Coded) and series.dtype.kind not in "iu":
+    elif isinstance(cells, Coded) and pd.api.types.infer_dtype(series) != "integer":
         kind, encoded = "category", _category(series, cells)
     else:
         kind, encoded = "number", _number(series, cells)
@@ -49,7 +57,18 @@ def infer(series: "pd.Series[Any]") -> tuple[Column, Encoded]:
         return _left_out(series, "an identifier or free text")
     if series.dtype.kind == "m":
         return _left_out(series, "a duration; convert it to a number to have it tested")
-    return Column(series.name, kind, domain.has_missing), encoded
+    return Column(series.name, kind, domain.has_missing, as_text=as_text), encoded
+
+
+def _is_numbers_as_text(series: "pd.Series[Any]", cells: Coded) -> bool:
+    """One blank cell is enough for `read_csv` to leave a column of numbers as text."""
+    return (
+        len(cells.distinct) > FEW
+        and not isinstance(series.dtype, pd.CategoricalDtype)
+        and not _ID_NAME.search(str(series.name))
+        and all(isinstance(v, str) and _NUMBER_OR_BLANK.fullmatch(v) for v in cells.distinct)
+        and bool((np.abs(cells.quantities) < EXACT_IN_FLOAT).any())
+    )
 
 
 def _is_identifier(series: "pd.Series[Any]", kind: Kind, domain: Domain) -> bool:
@@ -92,10 +111,19 @@ def _number(series: "pd.Series[Any]", cells: Array | Coded) -> Encoded:
         values = np.where(np.abs(values) > EXACT_IN_FLOAT, np.nextafter(values, 0), values)
     else:
         values = cells.astype(np.float64)
+        if series.dtype == object:
+            return _held_number(series, values, as_text=False)
     domain = replace(_domain(values), origin=origin)
     if series.dtype.kind == "f":
         domain = replace(domain, float_type=getattr(series.dtype, "numpy_dtype", series.dtype).type)
     return Encoded(Number(series.name, domain, series.dtype), values)
+
+
+def _held_number(series: "pd.Series[Any]", values: Floats, as_text: bool) -> Encoded:
+    distinct, first_rows = np.unique(values, return_index=True)  # NaN comes last, once.
+    domain = replace(_domain(values), support=distinct[~np.isnan(distinct)])
+    examples = series.iloc[first_rows]
+    return Encoded(HeldNumber(series.name, domain, series.dtype, examples, as_text), values)
 
 
 def _date(series: "pd.Series[Any]", cells: Array) -> Encoded:

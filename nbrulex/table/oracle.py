@@ -1,5 +1,6 @@
 """Any classifier, as a function from rows to labels."""
 
+import inspect
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -41,7 +42,7 @@ class Oracle:
     def _ask(self, X: Frame, disposable: bool = False) -> Array:
         X = checked(X)
         # A model may write to the frame that it is given, so it never gets the user's own.
-        raw = np.asarray(self._predict(X if disposable or not hasattr(X, "copy") else X.copy()))
+        raw = _as_array(self._predict(X if disposable or not hasattr(X, "copy") else X.copy()))
         if raw.ndim == 2 and raw.shape[1] == 1:
             raw = raw[:, 0]
         if raw.ndim not in (1, 2) or len(raw) != len(X):
@@ -49,6 +50,8 @@ class Oracle:
                 f"The model gave answers of shape {raw.shape} for {len(X)} rows. It must give "
                 "one label, or one row of class scores, for each row."
             )
+        if raw.dtype.kind in "Mm":  # As objects, they keep their type when taken one by one.
+            raw = pd.Series(raw).to_numpy(dtype=object)
         if pd.isna(raw).any():
             raise ValueError(
                 "The model answered NaN or None for some rows. It must give every row a class; "
@@ -84,6 +87,11 @@ class Oracle:
             return raw
         if raw.dtype.kind not in "fiub":
             raise ValueError(f"The model's answers are not numbers, so they are not {self.output}.")
+        if self.output == "probabilities" and raw.ndim == 1 and (np.abs(raw - 0.5) > 0.501).any():
+            raise ValueError(
+                "The model's answers were taken for probabilities, but some are outside 0 to 1. "
+                f'Pass output="logits" or output="labels". {_NO_REGRESSORS}.'
+            )
         cut = 0.5 if self.output == "probabilities" else 0.0
         codes = raw.argmax(axis=1) if raw.ndim == 2 else (raw > cut).astype(np.int64)
         return codes if self._classes is None else np.asarray(self._classes)[codes]
@@ -104,12 +112,23 @@ def _predictor(model: Any) -> Callable[[Frame], Any]:
     # An XGBoost Booster's own `predict` takes only a DMatrix.
     for method in ("inplace_predict", "predict", "__call__"):
         if hasattr(model, method) and not isinstance(model, type):
-            predict: Callable[[Frame], Any] = getattr(model, method)
-            return predict
+            predict: Callable[..., Any] = getattr(model, method)
+            # Keras would draw a progress bar for every batch of queries.
+            talks = inspect.ismethod(predict) and "verbose" in inspect.signature(predict).parameters
+            return partial(predict, verbose=0) if talks else predict
     raise TypeError(
         "model must be a fitted classifier with a predict method, a PyTorch module, or a "
         f"function from rows to labels, not {type(model).__name__}."
     )
+
+
+def _as_array(answers: Any) -> Array:
+    torch = sys.modules.get("torch")
+    if torch and isinstance(answers, torch.Tensor):
+        # NumPy takes no tensor that has a gradient, is on another device, or holds bfloat16.
+        answers = answers.detach().cpu()
+        answers = answers.double() if answers.is_floating_point() else answers
+    return np.asarray(answers)
 
 
 def _run_module(torch: Any, module: Any, X: Frame) -> Any:
@@ -120,7 +139,7 @@ def _run_module(torch: Any, module: Any, X: Frame) -> Any:
     module.eval()
     try:
         with torch.no_grad():
-            return module(torch.tensor(values, dtype=like.dtype, device=like.device)).cpu().numpy()
+            return module(torch.tensor(values, dtype=like.dtype, device=like.device))
     finally:
         for part, training in modes:
             part.training = training
