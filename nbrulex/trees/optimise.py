@@ -1,11 +1,9 @@
 """Searching for the most faithful tree of a given size."""
 
-from collections.abc import Generator
-
 import numpy as np
 
 from nbrulex.trees.sketch import Fork, Sketch, graft, walk
-from nbrulex.trees.workbench import Size, Workbench
+from nbrulex.trees.workbench import Growth, Size, Workbench
 
 PRICES = (np.inf, 0.012, 0.002)
 """For a condition, as shares of the error of a single leaf. No one price suits all models."""
@@ -14,39 +12,39 @@ WORK = 1.4e8
 MOST_SHAKES = 30
 
 
-def _first_try(bench: Workbench, price: float, size: Size) -> Sketch:
-    tree = bench.grow(bench.stump, max(price * bench.error(bench.stump), bench.floor), size)
+def _first_try(bench: Workbench, price: float, size: Size) -> Growth:
+    price = max(price * bench.error(bench.stump), bench.floor)
+    tree = yield from bench.grow(bench.stump, price, size)
     return bench.shrink(bench.retune(tree, bench.floor, size), size)[0]
 
 
-def optimise(
-    bench: Workbench, size: Size, rng: np.random.Generator
-) -> Generator[None, None, Sketch]:
+def optimise(bench: Workbench, size: Size, rng: np.random.Generator) -> Growth:
     if bench.split(bench.board.everyone, np.inf, 1) is None:
         return bench.stump
     tries = []
     for price in PRICES:
-        tries.append(_first_try(bench, price, size))
+        tries.append((yield from _first_try(bench, price, size)))
         yield
     best = bench.slide(min(tries, key=bench.cost), 0)
-    best = min(best, _regrown(bench, best, bench.shrink(best, size)[1], 1, size), key=bench.cost)
+    regrown = yield from _regrown(bench, best, bench.shrink(best, size)[1], 1, size)
+    best = min(best, regrown, key=bench.cost)
     for _ in range(MOST_SHAKES):
         if bench.board.work > WORK or (best.n_conditions < 4 and bench.error(best) < bench.floor):
             break
         yield
-        best = min(best, _shaken(bench, best, size, rng), key=bench.cost)
+        best = min(best, (yield from _shaken(bench, best, size, rng)), key=bench.cost)
     return best
 
 
-def _regrown(bench: Workbench, tree: Sketch, price: float, markup: float, size: Size) -> Sketch:
+def _regrown(bench: Workbench, tree: Sketch, price: float, markup: float, size: Size) -> Growth:
     """Grown past the limits and cut back, which moves conditions to where they buy most."""
     tests = min(size.tests, 2 * tree.n_tests + 15)
-    tree = bench.grow(tree, price * markup, Size(tests + 2, size.conditions + 6))
+    tree = yield from bench.grow(tree, price * markup, Size(tests + 2, size.conditions + 6))
     tree = bench.retune(tree, 0.7 * price, Size(tests + 2, size.conditions + 10))
     return bench.retune(bench.shrink(tree, size)[0], bench.floor, size)
 
 
-def _shaken(bench: Workbench, tree: Sketch, size: Size, rng: np.random.Generator) -> Sketch:
+def _shaken(bench: Workbench, tree: Sketch, size: Size, rng: np.random.Generator) -> Growth:
     """Part of the tree knocked out and grown again, to leave a local optimum."""
     price = bench.shrink(tree, size)[1]
     forks = [place for place in walk(tree, bench.board.everyone) if place[1].n_tests]
@@ -62,4 +60,4 @@ def _shaken(bench: Workbench, tree: Sketch, size: Size, rng: np.random.Generator
         else:
             tree = bench.shrink(tree, Size(size.tests, tree.n_conditions * 2 // 3))[0]
         tree = bench.retune(tree, price, size)
-    return _regrown(bench, tree, price, float(rng.choice([0.5, 1, 2, 4])), size)
+    return (yield from _regrown(bench, tree, price, float(rng.choice([0.5, 1, 2, 4])), size))

@@ -25,6 +25,8 @@ MANY_CLASSES = 12
 MOST_CUTS = 128
 MOST_CANDIDATES = 2400
 """Wide tables get fewer cuts for each feature. Thresholds slide to their place afterwards."""
+MOST_COUNTS = 120_000
+"""Candidates times classes."""
 PREVIEW_ROWS = 2000
 TOP_UP_ROUNDS = 3
 HINT = 0.15
@@ -42,12 +44,14 @@ def refined(
     rng = stream(settings.random_state)
     n_classes = len(questioner.labels)
     most_cuts = n_classes if n_classes > MANY_CLASSES else CUTS
-    cuts = int(np.clip(MOST_CANDIDATES // len(domains), 3, min(most_cuts, MOST_CUTS)))
+    most_candidates = min(MOST_CANDIDATES, MOST_COUNTS // n_classes)
+    cuts = int(np.clip(most_candidates // len(domains), 3, min(most_cuts, MOST_CUTS)))
 
     rows = questioner.rows[rng.permutation(len(questioner.rows))[:PREVIEW_ROWS]]
     candidates = Candidates(rows, domains, min(cuts, 6))
     stage = _Stage(Pool(rows, np.ones(len(rows)), len(rows)), candidates, questioner, settings)
-    yield stage.freeze(stage.bench.grow(stage.bench.stump, np.inf, size), explained=False)
+    tree = yield from stage.bench.grow(stage.bench.stump, np.inf, size)
+    yield stage.freeze(tree, explained=False)
 
     pool = first_pool(questioner, domains, settings)
     yield None

@@ -1,7 +1,7 @@
 """The refined method's moves on a whole tree: grow it, retune it, cut it back."""
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,10 @@ FLOOR = 0.0002
 """A condition must put right at least this share of the instances."""
 MOST_KEPT = 10_000_000
 """Each remembered cut keeps a fork's masks alive. They are forgotten past this many words."""
+STEP = 20
+"""A growing tree pauses after this many tests, so that it can be watched and stopped."""
+
+Growth = Generator[None, None, Sketch]
 
 
 class Size(NamedTuple):
@@ -71,7 +75,7 @@ class Workbench:
         split = self._splits[key]
         return split if split.gain > 0 else None
 
-    def grow(self, tree: Sketch, price: float, size: Size) -> Sketch:
+    def grow(self, tree: Sketch, price: float, size: Size) -> Growth:
         """Best first, by gain for each condition spent."""
         queue: list[tuple[float, Turns, Mask]] = []
         born = [
@@ -90,6 +94,8 @@ class Workbench:
                 born = [((*turns, True), reach & holds), ((*turns, False), reach & ~holds)]
                 yes, no = (self.leaf(side) for _, side in born)
                 tree = graft(tree, turns, Fork(split.m, split.literals, holds, yes, no))
+                if tree.n_tests % STEP == 0:
+                    yield
         return tree
 
     def rework(self, tree: Sketch, change: Callable[[Fork, Mask], Sketch]) -> Sketch:
