@@ -70,9 +70,7 @@ def test_labels_come_back_in_their_type(extract, labels):
     assert len(report.per_class) == 2
     assert len(found.to_frame()) > 0
     assert "rooms" in str(found.explain(X.iloc[0]))
-    # The page cannot yet score true labels that are tuples.
-    y = None if isinstance(labels[0], tuple) else model(X)
-    assert "rooms" in found.to_html(X, model=model, y=y)
+    assert "rooms" in found.to_html(X, model=model, y=model(X))
 
 
 def test_one_column_of_numbers(extract):

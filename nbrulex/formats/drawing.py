@@ -14,7 +14,7 @@ from nbrulex.formats.rows import Rows
 from nbrulex.formats.text import condition_text, name_text, value_text
 from nbrulex.logic.condition import Condition, Head
 from nbrulex.table.arrays import Array, Bools, Ints
-from nbrulex.table.cells import Table
+from nbrulex.table.cells import Table, label_array
 from nbrulex.table.schema import Schema
 
 Json = dict[str, Any]
@@ -122,7 +122,7 @@ class Drawing(ABC):
             note = f"{100 * low:.1f} to {100 * high:.1f}; commonest answer {commonest:.0%}"
             figures.append((f"Fidelity on {source}", f"{fidelity.value:.1%}", note))
         if self.rows is not None and self.rows.truth is not None:
-            predicted = np.array(list(self._classes), object)[self._predicted]
+            predicted = label_array(list(self._classes))[self._predicted]
             answers = self.rows.answers
             scores = score(predicted, predicted if answers is None else answers, self.rows.truth)
             note = "" if answers is None else f"model {scores.model_accuracy:.1%}"

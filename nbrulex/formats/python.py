@@ -11,6 +11,7 @@ from nbrulex.formats.text import name_text
 from nbrulex.logic.condition import Condition, Head, MofN
 from nbrulex.logic.rules import Group, RuleSet, unused_name
 from nbrulex.logic.tree import Tree
+from nbrulex.table.cells import comparable
 from nbrulex.table.schema import Column, Schema
 
 _START = '''\
@@ -61,7 +62,7 @@ def tree_python(tree: Tree, schema: Schema) -> str:
                 if child != i:
                     yield from f"if {_group(tree.branch_to(child)[1], names)}:".split("\n")
                     yield from (f"    {line}" for line in lines(child))
-        yield f"return {_literal(tree.labels[tree.nodes[i].label])}"
+        yield f"return {_label(tree.labels[tree.nodes[i].label])}"
 
     return _function(names, schema, lines(0))
 
@@ -75,8 +76,8 @@ def rules_python(rules: RuleSet, schema: Schema) -> str:
         fires = _combined("or", [_combined("and", body or ["True"]) for body in bodies])
         lines += f"{names[Head(head)]} = {fires}".split("\n")
     for head, label in rules.outputs:
-        lines += [f"if {names[Head(head)]}:", f"    return {_literal(label)}"]
-    return _function(names, schema, [*lines, f"return {_literal(rules.default)}"])
+        lines += [f"if {names[Head(head)]}:", f"    return {_label(label)}"]
+    return _function(names, schema, [*lines, f"return {_label(rules.default)}"])
 
 
 def _names(features: Iterable[Hashable]) -> dict[Hashable, str]:
@@ -137,6 +138,11 @@ def _condition(condition: Condition, name: str) -> str:
         if isinstance(condition.value, dt.datetime):  # NaN cannot be compared with a date.
             test = f"({name} == {name} and {test})"
     return f"not {test}" if condition.negated else test
+
+
+def _label(label: Any) -> str:
+    """A label whose type would need an import is given as its text."""
+    return _literal(comparable(label))
 
 
 def _literal(value: Any) -> str:

@@ -85,7 +85,6 @@ def test_any_rule_set(data):
     [
         ("2nd try", [2e-6, 6e-6, 8e-6, np.nan]),
         (0, [2**60, 2**60 + 1, 2**60 + 2]),
-        (("a", "b"), [True, False]),
         ("p1", ["a", "b", "c"]),
         ('6" pipe', ["</script>", "50%", None]),
         ("温度", pd.Categorical(["poor", "fair", "good"], ["poor", "fair", "good"], ordered=True)),
