@@ -5,18 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nbrulex import charts, datasets
+    from nbrulex.comparison import compare
     from nbrulex.explanation import load
     from nbrulex.extract.fidelity import evaluate
     from nbrulex.extract.rules import extract_rules
     from nbrulex.extract.trees import extract_tree
-    from nbrulex.learners import KBANN
+    from nbrulex.learners import C45, KBANN, Either, ID2of3
     from nbrulex.notebook.explorer import explore, view
     from nbrulex.theory import Theory, sequence_frame
 
 __all__ = [
+    "C45",
     "KBANN",
+    "Either",
+    "ID2of3",
     "Theory",
     "charts",
+    "compare",
     "datasets",
     "evaluate",
     "explore",
@@ -29,7 +34,11 @@ __all__ = [
 
 # Each name is imported when it is first used, so that `import nbrulex` loads no heavy library.
 _HOMES = {
+    "C45": "learners",
+    "Either": "learners",
+    "ID2of3": "learners",
     "KBANN": "learners",
+    "compare": "comparison",
     "Theory": "theory",
     "evaluate": "extract.fidelity",
     "explore": "notebook.explorer",

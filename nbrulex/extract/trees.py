@@ -7,7 +7,7 @@ from typing import Any
 
 from nbrulex.explanation import TreeExplanation
 from nbrulex.extract.answers import Answers
-from nbrulex.logic.decoding import decode_test
+from nbrulex.logic.decoding import decode_tree
 from nbrulex.progress import finish
 from nbrulex.table.frames import Frame
 from nbrulex.table.oracle import Output
@@ -32,12 +32,9 @@ class TreeExtractor:
             if tree is None:
                 yield None
                 continue
-            nodes = tuple(
-                replace(node, test=node.test and decode_test(node.test, encoding.features))
-                for node in tree.nodes
-            )
+            labels = tuple(map(self._answers.own, tree.labels))
             yield TreeExplanation(
-                replace(tree, nodes=nodes, labels=tuple(map(self._answers.own, tree.labels))),
+                decode_tree(replace(tree, labels=labels), encoding.features),
                 encoding.schema,
                 questioner.n_queries,
                 settings,

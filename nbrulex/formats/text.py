@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nbrulex.logic.condition import OPPOSITES, Condition, Head, MofN
+from nbrulex.logic.condition import OPPOSITES, Condition, Head, MofN, Switch
 from nbrulex.logic.rules import Group, Weighted
 from nbrulex.logic.tree import Reason, Tree
 from nbrulex.table.schema import Schema
@@ -20,6 +20,8 @@ _REASONS: dict[Reason, str] = {
     "no_test": "no test here improves fidelity",
     "no_queries": "too few queries can be drawn here to choose a test from",
     "constant": "the model gave this answer to every row and query",
+    "no_split": "its training rows agree, or no test parts them",
+    "pruned": "the tests below it were pruned",
 }
 
 
@@ -65,6 +67,8 @@ def condition_text(condition: Condition, schema: Schema) -> str:
 
 def quantifier(test: MofN) -> str:
     """Empty for a test of one condition."""
+    if isinstance(test, Switch):
+        return "which of"
     if test.n == 1:
         return ""
     return {1: "any of", test.n: "all of"}.get(test.m, f"at least {test.m} of")

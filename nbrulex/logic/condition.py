@@ -114,6 +114,16 @@ class MofN:
     def n(self) -> int:
         return len(self.conditions)
 
+    @property
+    def size(self) -> int:
+        """The conditions that it counts as."""
+        return self.n
+
+    @property
+    def branches(self) -> tuple[tuple[str, "MofN"], ...]:
+        """As a node's test: each branch's name, and what holds for the rows that take it."""
+        return ("yes", self), ("no", self.negation())
+
     def negation(self) -> "MofN":
         return MofN(self.n - self.m + 1, tuple(c.negation() for c in self.conditions))
 
@@ -126,3 +136,18 @@ class MofN:
         for condition in self.conditions[1:]:
             count += condition.holds(table)
         return count >= self.m
+
+
+@dataclass(frozen=True)
+class Switch(MofN):
+    """C4.5's test, with a branch for each category. The last also takes any other value."""
+
+    @property
+    def size(self) -> int:
+        return 1
+
+    @property
+    def branches(self) -> tuple[tuple[str, MofN], ...]:
+        *named, last = self.conditions
+        own = ((str(condition.value), MofN(1, (condition,))) for condition in named)
+        return *own, (f"{last.value} or other", MofN(1, tuple(named)).negation())

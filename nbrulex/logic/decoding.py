@@ -3,15 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nbrulex.logic.condition import OPPOSITES, Condition, MofN, Op
+from nbrulex.logic.condition import OPPOSITES, Condition, MofN, Op, Switch
+from nbrulex.logic.tree import Tree
 from nbrulex.table.features import Category, Feature, HeldNumber, OneHot
 from nbrulex.table.schema import Schema
 
 
-def decode_test(test: MofN, features: Sequence[Feature]) -> MofN:
+def decode_tree(tree: Tree, features: Sequence[Feature]) -> Tree:
+    nodes = (
+        replace(node, test=node.test and _decode_test(node.test, features)) for node in tree.nodes
+    )
+    return replace(tree, nodes=tuple(nodes))
+
+
+def _decode_test(test: MofN, features: Sequence[Feature]) -> MofN:
     """In the table's order, so that a long test's conditions on one column stand together."""
-    ordered = sorted(test.conditions, key=lambda c: (c.feature, c.value or 0, c.op))
-    return MofN(test.m, tuple(decode_condition(c, features) for c in ordered))
+    ordered = list(test.conditions)
+    if not isinstance(test, Switch):  # Its order is that of its branches.
+        ordered.sort(key=lambda c: (c.feature, c.value or 0, c.op))
+    return replace(test, conditions=tuple(decode_condition(c, features) for c in ordered))
 
 
 def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condition:

@@ -12,7 +12,15 @@ from nbrulex.table.arrays import Ints
 from nbrulex.table.cells import Table
 
 Reason = Literal[
-    "pure", "size_limit", "max_conditions", "max_queries", "no_test", "no_queries", "constant"
+    "pure",
+    "size_limit",
+    "max_conditions",
+    "max_queries",
+    "no_test",
+    "no_queries",
+    "constant",
+    "no_split",
+    "pruned",
 ]
 
 
@@ -32,9 +40,7 @@ class Node:
     @property
     def branches(self) -> tuple[tuple[str, MofN], ...]:
         """For each child, the name of its branch and what holds for the rows that take it."""
-        if self.test is None:
-            return ()
-        return ("yes", self.test), ("no", self.test.negation())
+        return () if self.test is None else self.test.branches
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,7 @@ class Tree:
 
     @property
     def n_conditions(self) -> int:
-        return sum(test.n for test in self.tests)
+        return sum(test.size for test in self.tests)
 
     @property
     def features(self) -> list[Hashable]:

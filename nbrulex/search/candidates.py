@@ -8,7 +8,7 @@ import numpy as np
 from nbrulex.logic.condition import Condition, Op
 from nbrulex.search.instances import Instances
 from nbrulex.search.thresholds import gaps, shortest_in_gap
-from nbrulex.table.arrays import Bools, Floats
+from nbrulex.table.arrays import Bools, Floats, Ints
 from nbrulex.table.features import Domain
 
 MOST_CATEGORIES = 64
@@ -48,6 +48,11 @@ class Candidates:
             yield np.atleast_2d(
                 Condition(feature, op, values[:, None]).holds({feature: column(feature)})
             )
+
+    def groups(self) -> Iterator[tuple[int, Op, Ints]]:
+        """The candidates of each feature and operator. A feature's `is missing` comes first."""
+        for block, start in zip(self._blocks, self._starts, strict=False):
+            yield block.feature, block.op, np.arange(start, start + len(block.values))
 
     def condition(self, literal: int) -> Condition:
         negated, candidate = divmod(literal, len(self))

@@ -38,7 +38,7 @@ def test_figure_2_of_the_paper():
 
 
 @st.composite
-def theories(draw):
+def theories(draw, weighted=True):
     known, lines = [*"FGHIJK", "x > 2", "x <= 4", "x is missing"], []
     heads = [f"h{i}" for i in range(draw(st.integers(0, 8)))]
     for head in heads + draw(st.lists(st.sampled_from("ab"), min_size=1, max_size=4)):
@@ -48,7 +48,7 @@ def theories(draw):
             n_of = f"{draw(st.integers(1, len(some)))} of ({', '.join(some)})"
             terms = " ".join(f"{draw(st.integers(-30, 30)) / 10:+} * nt({c})" for c in some)
             forms = [", ".join(some[:3]), n_of, f"{some[0]}, {n_of}", f"0.3 < {terms}"]
-            lines.append(f"{head} :- {draw(st.sampled_from(forms))}.")
+            lines.append(f"{head} :- {draw(st.sampled_from(forms if weighted else forms[:-1]))}.")
         known += [head] * (head in heads)
     lines += [f"b :- 1 of ({', '.join(heads)}), F, G, H."] * bool(heads)
     return rx.Theory.parse("\n".join([*lines, "default c."]))

@@ -4,7 +4,7 @@ import datetime as dt
 from typing import Any, get_args
 
 from nbrulex.formats.saved.file import Json
-from nbrulex.logic.condition import Condition, Head, MofN, Op
+from nbrulex.logic.condition import Condition, Head, MofN, Op, Switch
 from nbrulex.logic.rules import Group, Rule, RuleSet, Weighted
 from nbrulex.logic.tree import Node, Tree
 from nbrulex.table.schema import Column, Schema
@@ -60,7 +60,11 @@ def rule_set(saved: Json, table: Schema) -> RuleSet:
 
 
 def _node(saved: Json) -> Node:
-    test = saved["test"] and _group(saved["test"])
+    test = saved["test"]
+    if test and "switch" in test:
+        test = Switch(1, tuple(map(_condition, test["switch"])))
+    elif test:
+        test = _group(test)
     _require(not isinstance(test, Weighted), "a node has a weighted test")
     children, counts = value(saved["children"]), value(saved["counts"])
     return Node(test, children, saved["label"], counts, saved["queries"], saved["reason"])

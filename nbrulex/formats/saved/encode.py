@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from nbrulex.formats.saved.file import Json
-from nbrulex.logic.condition import Condition, Head, MofN
+from nbrulex.logic.condition import Condition, Head, MofN, Switch
 from nbrulex.logic.rules import Group, RuleSet
 from nbrulex.logic.tree import Tree
 from nbrulex.table.schema import Schema
@@ -64,6 +64,8 @@ def rule_set(whole: RuleSet) -> Json:
 
 def _group(group: Group) -> Json:
     conditions = list(map(_condition, group.conditions))
+    if isinstance(group, Switch):
+        return {"switch": conditions}
     if isinstance(group, MofN):
         return {"m": group.m, "conditions": conditions}
     return {"threshold": group.threshold, "weights": group.weights, "conditions": conditions}

@@ -1,22 +1,16 @@
-"""The scikit-learn classifiers."""
+"""KBANN."""
 
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted
 
-from nbrulex.evaluation import true_labels
-from nbrulex.logic.rules import RuleSet
+from nbrulex.learners.base import Learner
 from nbrulex.networks.inputs import table_inputs
 from nbrulex.networks.kbann import translate
 from nbrulex.networks.training import Examples, train
 from nbrulex.search.instances import stream
 from nbrulex.table.arrays import Array
-from nbrulex.table.cells import plain
-from nbrulex.table.encoding import Encoding
-from nbrulex.table.frames import Frame, check_size, checked, take
+from nbrulex.table.frames import Frame, take
 from nbrulex.table.ranges import check_number, check_seed
 from nbrulex.theory import Theory
 
@@ -24,7 +18,7 @@ BLOCK = 30_000_000
 """A long table is predicted in blocks of this many rows times inputs and units."""
 
 
-class KBANN(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class KBANN(Learner):
     """A network that starts as a theory's rules, and then learns from data.
 
     Parameters
@@ -71,20 +65,10 @@ class KBANN(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rng = stream(check_seed(self.random_state))
         hidden = 8 * (self.theory is None) if self.hidden_units is None else self.hidden_units
         hidden = int(check_number("hidden_units", hidden, 0, 1000, whole=True))
-        if not isinstance(self.theory, Theory | None):
-            raise TypeError("theory must be a Theory. Make one with Theory.parse or Theory.read.")
 
-        X = check_size(X)
-        y = true_labels(y, len(X))
-        check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        labels = [plain(label) for label in self.classes_]
-        encoding = Encoding(X)
-        if self.theory is None:
-            self.theory_ = RuleSet((), (), labels[np.bincount(codes).argmax()])
-        else:
-            self.theory_ = self.theory.for_training(X, labels)
-        self.schema_ = encoding.schema
+        training = self._training(X, y)
+        X, encoding, codes, labels = training
+        self.theory_, self.schema_ = training.rules_of(self.theory), encoding.schema
         network = translate(self.theory_, labels, table_inputs(encoding), hidden, rng)
         inputs = network.encode(self.schema_.read(X, network.features))
         examples = Examples.labelled(inputs, codes, len(labels))
@@ -92,8 +76,7 @@ class KBANN(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict_proba(self, X: Frame) -> Array:
-        check_is_fitted(self)
-        X, network = checked(X), self.network_
+        X, network = self._rows(X), self.network_
         n_blocks = len(X) * len(network.sources) // BLOCK + 1
         tables = (
             self.schema_.read(take(X, rows), network.features)

@@ -1,0 +1,1 @@
+"""Revising a theory's rules directly, with no network."""
