@@ -6,7 +6,7 @@ BENCH_VENV ?= .venv-bench
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo lab test lint bench
+.PHONY: demo lab test lint bench papers
 
 demo: $(VENV)/.package
 	$(BIN)/nbrulex demo
@@ -22,6 +22,9 @@ lint: $(VENV)/.group-lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+papers: $(VENV)/.package
+	@$(BIN)/python -m benchmarks.papers $(PAPERS_ARGS)
 
 # The peers have an environment of their own, so that their requirements never shape the main one.
 bench:

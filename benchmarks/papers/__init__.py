@@ -1,0 +1,1 @@
+"""The experiments of the TREPAN and NofM papers, rerun: `make papers`."""
