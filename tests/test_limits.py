@@ -138,7 +138,7 @@ def test_a_long_table_is_predicted_in_blocks(monkeypatch):
     X = np.random.default_rng(0).normal(size=(100, 2))
     net = rx.KBANN().fit(X, X[:, 0] > 0)
     whole = net.predict_proba(X)
-    monkeypatch.setattr("nbrulex.learners.BLOCK", 500)
+    monkeypatch.setattr("nbrulex.learners.kbann.BLOCK", 500)
     assert net.predict_proba(X) == pytest.approx(whole)
 
 

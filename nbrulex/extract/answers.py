@@ -17,7 +17,8 @@ from nbrulex.table.oracle import Oracle, Output
 MOST_LABELLED = 100_000
 """Of a longer table, the model is asked about a sample of this many rows."""
 MOST_ROWS = 25_000
-"""Of those, an extraction works on about this many."""
+MOST_CELLS = 10_000_000
+"""Of those, an extraction works on about this many: fewer, if the table is very wide."""
 FEWEST_OF_A_CLASS = 10
 MOST_REMEMBERED = 5_000_000
 """Answers kept for reuse. Past this, the oldest batches are forgotten."""
@@ -35,8 +36,9 @@ class Answers:
         self.oracle = Oracle(model, X, output)
         self._own_labels: dict[Any, Any] = {}
         self.labels = self.compared(self.oracle.answers)
-        if len(X) > MOST_ROWS:
-            kept = _sample_with_every_class(self.labels, rng)
+        most = min(MOST_ROWS, MOST_CELLS // X.shape[1])
+        if len(X) > most:
+            kept = _sample_with_every_class(self.labels, most, rng)
             X, self.labels, self.positions = take(X, kept), self.labels[kept], self.positions[kept]
         self.X, self.encoding = X, Encoding(X)
         self._remembered: dict[bytes, Array] = {}
@@ -82,9 +84,7 @@ class Answers:
             raise
 
 
-def _sample_with_every_class(labels: Array, rng: np.random.Generator) -> Array:
+def _sample_with_every_class(labels: Array, most: int, rng: np.random.Generator) -> Array:
     shuffled = rng.permutation(len(labels))
     rank_in_class = pd.Series(shuffled).groupby(labels[shuffled]).cumcount().to_numpy()
-    return np.sort(
-        shuffled[(np.arange(len(labels)) < MOST_ROWS) | (rank_in_class < FEWEST_OF_A_CLASS)]
-    )
+    return np.sort(shuffled[(np.arange(len(labels)) < most) | (rank_in_class < FEWEST_OF_A_CLASS)])

@@ -1,6 +1,5 @@
 """NofM as published: Table 1 of Towell and Shavlik (1991)."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -27,7 +26,7 @@ def nofm(
     rng: np.random.Generator,
 ) -> Iterator[RuleSet | None]:
     network = averaged(without_offsets(network, examples.X), distance)  # Steps 1 and 2.
-    for smaller in _eliminations(network, examples):  # Step 3.
+    for smaller in eliminations(network, examples):  # Step 3.
         network = smaller
         yield None
     while True:
@@ -73,13 +72,11 @@ def _without_group(network: Network, unit: int, group: Bools, stand_in: Array) -
     return without(network, links, stand_in)
 
 
-def eliminated(network: Network, examples: Examples) -> Network:
-    """Without each group that no example needs in order to stay rightly classed."""
-    return deque(_eliminations(network, examples), maxlen=1).pop()
+def eliminations(network: Network, examples: Examples) -> Iterator[Network]:
+    """Drops each group that no example needs in order to stay rightly classed.
 
-
-def _eliminations(network: Network, examples: Examples) -> Iterator[Network]:
-    """The network as it stands before each group is tried, and at the end."""
+    It yields the network as it stands before each group is tried, and at the end.
+    """
     wanted = examples.targets.argmax(axis=0)
     right = network.probabilities(examples.X).argmax(axis=0) == wanted
     usual = signals(network, examples.X).mean(axis=1)

@@ -5,8 +5,11 @@ from collections import defaultdict
 import numpy as np
 
 from nbrulex.networks.network import Network, sigmoid
-from nbrulex.networks.training import spread_back
+from nbrulex.networks.training import Examples, spread_back
 from nbrulex.table.arrays import Array, Bools
+
+FEW = 30
+"""With no more links than this, the worth of each is measured and not estimated."""
 
 
 def signals(network: Network, X: Array, boolean: bool = False) -> Array:
@@ -66,9 +69,21 @@ def without(network: Network, links: Bools, stand_in: Array) -> Network:
     return network
 
 
-def pruned(network: Network, X: Array, n_links: int) -> Network:
+def _losses(network: Network, examples: Examples, stand_in: Array) -> Array:
+    """The loss without each link. `saliency` overlooks a unit that is never in any doubt."""
+    losses = np.zeros(network.links.shape)
+    for link in map(tuple, np.argwhere(network.links)):
+        alone = np.zeros_like(network.links)
+        alone[link] = True
+        losses[link] = examples.loss(without(network, alone, stand_in))
+    return losses
+
+
+def pruned(network: Network, examples: Examples, n_links: int) -> Network:
     """With at most `n_links`, and none into a unit that feeds nothing or out of an unfed one."""
-    worth, mean = saliency(network, X)
+    worth, mean = saliency(network, examples.X)
+    if network.n_links <= FEW:
+        worth = _losses(network, examples[np.arange(0, len(examples), 2)], mean)
     ranked = np.argsort(np.where(network.links, -worth, 1), axis=None, kind="stable")
     kept = np.zeros_like(network.links)
     kept.flat[ranked[:n_links]] = True

@@ -46,6 +46,9 @@ class Examples:
             np.vstack([self.X, other.X]), targets / targets.sum(axis=0).mean(), len(self)
         )
 
+    def loss(self, network: Network) -> float:
+        return float(-(self.targets * np.log(network.probabilities(self.X) + 1e-6)).sum())
+
     def error(self, network: Network, boolean: bool) -> float:
         answers = network.probabilities(self.X, boolean).argmax(axis=0)
         return float(1 - self.targets[answers, np.arange(len(self))].sum() / self.targets.sum())
@@ -171,7 +174,7 @@ def train(
     while epoch < max_epochs and epoch - best_epoch < PATIENCE:
         epoch += 1
         trained = trainer.run(steps, RATE / (1 + epoch / 30), pull / len(rest), network.weights)
-        loss = -(held.targets * np.log(trained.probabilities(held.X) + 1e-6)).sum()
+        loss = held.loss(trained)
         if loss < least or not n_held:
             best, least, best_epoch = trained.copy(), loss, epoch
     if n_held:  # The held-out rows have done their job, and can now be learnt from.

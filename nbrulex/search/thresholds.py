@@ -21,6 +21,9 @@ def shortest_in_gap(low: float, high: float, domain: Domain) -> float:
         return 0.0
     first = -math.floor(math.log10(max(abs(low), abs(high)) or 1))
     for digits in range(first, first + 18):
+        # Rows often sit on a round value, and the gap just above it may hold no short decimal.
+        if digits >= first + 3 and round(low, digits - 2) == low:
+            return low
         if low < (cut := round(middle, digits)) < high:
             return cut
     return math.ceil(low) if domain.whole else low

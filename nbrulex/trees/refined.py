@@ -29,6 +29,8 @@ MOST_COUNTS = 120_000
 """Candidates times classes."""
 PREVIEW_ROWS = 2000
 TOP_UP_ROUNDS = 3
+SLACK = 2
+"""A threshold may give up this many times the least worth of a condition, to be a rounder one."""
 HINT = 0.15
 """When fresh queries judge a condition, the instances that chose it keep this much of a say. That
 saves a condition that plainly helps from being lost to the luck of a few draws."""
@@ -150,7 +152,7 @@ class _Stage:
         return self.bench.stop(tree, self.is_starved)
 
     def polish(self, tree: Sketch, size: Size) -> Sketch:
-        tree = self.bench.slide(tree, self.bench.floor / 2)
+        tree = self.bench.slide(tree, SLACK * self.bench.floor)
         return self.bench.shrink(self.bench.stop(tree, self.is_pure), size)[0]
 
     def confirmed(self, tree: Sketch, size: Size) -> Sketch:

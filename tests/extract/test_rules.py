@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_iris
+from sklearn.linear_model import LogisticRegression
 
 import nbrulex as rx
 from nbrulex.extract.rules import RuleExtractor
@@ -98,3 +100,10 @@ def test_a_result_does_not_depend_on_what_was_cached():
     for settings in [{"max_conditions": 3}, {"method": "nofm"}, {"cluster_distance": 1}]:
         *_, rules = filter(None, extractor.steps(RuleSettings(**settings)))
         assert rules == rx.extract_rules(NET, X, **settings)
+
+
+def test_a_tight_limit_keeps_the_rule_of_a_class_that_is_never_in_doubt():
+    rows, species = load_iris(return_X_y=True, as_frame=True)
+    model = LogisticRegression(max_iter=500).fit(rows, species)
+    rules = rx.extract_rules(model, rows, max_conditions=2)
+    assert rx.evaluate(rules, model, rows).fidelity > 0.95

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from nbrulex.logic.condition import Condition, MofN
 from nbrulex.networks.network import Network
-from nbrulex.networks.nofm import averaged, eliminated, nofm
+from nbrulex.networks.nofm import averaged, eliminations, nofm
 from nbrulex.networks.restate import restate
 from nbrulex.networks.subset import subset
 from nbrulex.networks.training import Examples
@@ -48,9 +48,8 @@ def extracted(method):
 def test_figure_3_of_the_paper():
     grouped = averaged(FIGURE_3, 0.25)
     assert grouped.weights[0, :7] == pytest.approx([6.1, 1.1, 6.1, 1.1, 1.1, 6.1, 1.1])
-    assert eliminated(grouped, EXAMPLES).weights[0, :7] == pytest.approx(
-        [6.1, 0, 6.1, 0, 0, 6.1, 0]
-    )
+    *_, kept = eliminations(grouped, EXAMPLES)
+    assert kept.weights[0, :7] == pytest.approx([6.1, 0, 6.1, 0, 0, 6.1, 0])
     [rule] = extracted(nofm)
     assert (rule.head, rule.body) == ("Z", (MofN(2, tuple(INPUTS[name] for name in "ACF")),))
 
