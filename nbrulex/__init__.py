@@ -60,3 +60,10 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext nbrulex` calls."""
+    from nbrulex.notebook.magics import register
+
+    register(shell)

@@ -2,9 +2,12 @@
 
 import argparse
 import io
+import os
+import subprocess
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib.metadata import files, version
+from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -16,25 +19,70 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--version", action="version", version=f"nbrulex {version('nbrulex')}")
     commands = parser.add_subparsers(dest="command", required=True)
     about = "train a network on bundled data, print its tree and write a page to explore it in"
-    demo_parser = commands.add_parser("demo", help=about, description=about)
-    demo_parser.add_argument(
+    demo = commands.add_parser("demo", help=about, description=about)
+    demo.add_argument(
         "--output",
         type=Path,
         default="nbrulex-demo.html",
         metavar="FILE",
         help="where to write the page (default: %(default)s)",
     )
-    output = parser.parse_args(argv).output
+    about = "copy the tutorial notebooks to a folder and open the first in JupyterLab"
+    lab = commands.add_parser(
+        "lab", help=about, description=about, epilog="Options such as --port=8890 go to JupyterLab."
+    )
+    lab.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        default="nbrulex-notebooks",
+        metavar="FOLDER",
+        help="files that are there already are kept (default: %(default)s)",
+    )
+    options, passed_on = parser.parse_known_args(argv)
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe could not hold ≤ otherwise.
+    if options.command == "lab":
+        _open_lab(_copy_notebooks(options.folder), passed_on)
+    else:
+        _write_demo(parser.parse_args(argv).output)
+
+
+def _copy_notebooks(folder: Path) -> Path:
+    """Returns the first notebook."""
+    notebooks = sorted(path for path in files("nbrulex") or () if path.suffix == ".ipynb")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for notebook in notebooks:
+            try:
+                with (folder / notebook.name).open("xb") as copy:
+                    copy.write(notebook.read_binary())
+            except FileExistsError:
+                print(f"Kept your {folder / notebook.name}")
+    except OSError as error:
+        sys.exit(f"Cannot copy the notebooks to {folder}: {error.strerror}. Name another folder.")
+    print(f"The notebooks are in {folder.resolve()}", flush=True)
+    return folder.resolve() / notebooks[0].name
+
+
+def _open_lab(notebook: Path, options: list[str]) -> None:
+    if not all(map(find_spec, ("jupyterlab", "vl_convert"))):
+        sys.exit("To open them, install the lab extra: pip install jupyterlab vl-convert-python")
+    command = [sys.executable, "-m", "jupyterlab", *options, str(notebook)]
+    if os.name == "posix":
+        os.execv(sys.executable, command)  # So that Ctrl-C reaches JupyterLab alone.
+    sys.exit(subprocess.call(command))
+
+
+def _write_demo(output: Path) -> None:
     page = _demo()
     try:
         output.write_text(page, encoding="utf-8")
     except OSError as error:
         sys.exit(f"Cannot write {output}: {error.strerror}. Choose another file with --output.")
     print(f"\nTo explore this tree, open {output.resolve().as_uri()}")
-    print("For live sliders in JupyterLab, run `make lab` in a clone of the repository.")
+    print("For live sliders in JupyterLab, run `make lab` in a clone, or `nbrulex lab`.")
 
 
 def _demo() -> str:

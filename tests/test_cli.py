@@ -1,6 +1,7 @@
 import os
 import re
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -33,3 +34,21 @@ def test_a_missing_or_misspelt_command_names_the_real_one(argv, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(argv)
     assert "demo" in capsys.readouterr().err
+
+
+def test_lab_copies_the_notebooks_but_never_over_a_file(tmp_path):
+    pytest.importorskip("jupyterlab")
+    (tmp_path / "01-first-tree.ipynb").write_text("my work")
+    command = [Path(sysconfig.get_path("scripts"), "nbrulex"), "lab", tmp_path, "--debug"]
+    # JupyterLab starts far enough to refuse this port, which shows that options reach it.
+    run = subprocess.run([*command, "--port=none"], capture_output=True, text=True, timeout=120)
+    assert "Kept your" in run.stdout
+    assert "port" in run.stderr
+    assert (tmp_path / "01-first-tree.ipynb").read_text() == "my work"
+    shipped = Path(__file__).parents[1] / "notebooks"
+    assert {p.name for p in tmp_path.iterdir()} == {p.name for p in shipped.glob("*.ipynb")}
+
+
+def test_importing_the_package_loads_no_heavy_library():
+    code = "import sys, nbrulex; print(*{'numpy', 'pandas', 'altair', 'IPython'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
