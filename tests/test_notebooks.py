@@ -60,6 +60,7 @@ CLAIMS = {
     "06-the-papers-tables": """
         for name in data:
             assert ours.loc[name, "accuracy"].drop("network").idxmax() == "TREPAN"
+        assert ours.loc["heart", "tests"].idxmin() == "TREPAN"
         assert ours.loc["voting", "tests"].idxmin() != "TREPAN"
         assert means["test error, %"].drop("network").idxmin() == "NofM"
         assert means.loc["NofM", "conditions"] < means.loc["EITHER", "conditions"]
