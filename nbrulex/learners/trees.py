@@ -8,13 +8,23 @@ import numpy as np
 from nbrulex.explanation import TreeExplanation
 from nbrulex.learners.base import Learner
 from nbrulex.logic.decoding import decode_tree
+from nbrulex.progress import watched
 from nbrulex.search.board import Board
 from nbrulex.search.instances import Instances, stream
 from nbrulex.table.arrays import Array
 from nbrulex.table.frames import Frame
 from nbrulex.table.ranges import check_number, check_seed
 from nbrulex.trees.draft import freeze
-from nbrulex.trees.induction import Split, best_confidence, c45_split, grow, id2of3_split, pruned
+from nbrulex.trees.induction import (
+    FOLDS,
+    Split,
+    best_confidence,
+    c45_split,
+    grow,
+    held_out_scores,
+    id2of3_split,
+    pruned,
+)
 
 
 class _TreeLearner(Learner):
@@ -29,7 +39,8 @@ class _TreeLearner(Learner):
         _, encoding, codes, labels = self._training(X, y)
         rows = Instances(encoding.matrix, codes)
         if self.confidence == "cv":
-            self.confidence_ = best_confidence(rows, encoding.domains, choose, rng)
+            scores = held_out_scores(rows, encoding.domains, choose, rng)
+            self.confidence_ = best_confidence(watched(scores, "Choosing the pruning level", FOLDS))
         elif self.confidence is None:
             self.confidence_ = None
         else:

@@ -1,6 +1,6 @@
 """Trees learnt from labelled rows alone: C4.5 and ID2-of-3, with their pruning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -70,22 +70,28 @@ def id2of3_split(board: Board) -> Split | None:
 def c45_split(board: Board) -> Split | None:
     """The best gain ratio among the features, each split in its own best way."""
     held, total = board.counts_by_literal(board.everyone), board.counts(board.everyone)
-    options = []
-    missing: dict[int, Array] = {}
-    for feature, op, literals in board.candidates.groups():
+    held, groups = held[:, : len(board.candidates)], list(board.candidates.groups())
+    # Each column is contiguous, like `total`, so that their sums round alike.
+    known = np.tile(total, (held.shape[1], 1)).T
+    for feature, op, literals in groups:
         if op == "missing":
-            missing[feature] = held[:, literals[0]]
-        elif op != ">" and len(literals):
-            known = total - missing.get(feature, 0)
-            domain = board.candidates.domains[feature]
-            by_category = op == "=" and len(literals) > 2 and not domain.one_hot
-            parts, literals = (_by_category if by_category else _in_two)(held, literals, known)
-            sizes = parts.sum(axis=0)
-            if np.count_nonzero(sizes >= FEWEST) >= 2:
-                # Rows whose value is unknown add no gain, and count as one more branch.
-                gain = float(information(known) - information(parts).sum())
-                spread = float(information(np.append(sizes, total.sum() - known.sum())))
-                options.append((gain, gain / spread, feature, literals, sizes))
+            known[:, board.candidates.features[: held.shape[1]] == feature] -= held[:, literals]
+    # Most nodes are small, so all two-way splits are scored in one pass, not a feature at a time.
+    in_two = _scores(np.stack([held, known - held], axis=1), known, total)
+    options = []
+    for feature, op, literals in groups:
+        if op in ("missing", ">") or not len(literals):
+            continue
+        if op == "=" and len(literals) > 2 and not board.candidates.domains[feature].one_hot:
+            here = known[:, literals[0]]
+            parts, literals = _by_category(held, literals, here)
+            scores, at = _scores(parts[:, :, None], here[:, None], total), 0
+        else:
+            scores, at = in_two, literals[in_two.remaining[literals].argmin()]
+            literals = np.array([at])
+        if scores.remaining[at] < np.inf:
+            gain = scores.gain[at]
+            options.append((gain, gain / scores.spread[at], feature, literals, scores.sizes[:, at]))
     best = best_by_ratio(*(np.array([option[i] for option in options]) for i in (0, 1)))
     if best is None:
         return None
@@ -104,11 +110,22 @@ def _by_category(held: Array, literals: Array, known: Array) -> tuple[Array, Arr
     return np.column_stack([parts, known - parts.sum(axis=1)]), literals
 
 
-def _in_two(held: Array, literals: Array, known: Array) -> tuple[Array, Array]:
-    sides = np.stack([held[:, literals], known[:, None] - held[:, literals]], axis=1)
-    remaining = information(sides).sum(axis=0)
-    best = np.argmin(np.where(sides.sum(axis=0).min(axis=0) >= FEWEST, remaining, np.inf))
-    return sides[:, :, best], literals[[best]]
+class _Scores(NamedTuple):
+    remaining: Floats
+    """The information left in the branches, or infinity where they are too small."""
+    gain: Floats
+    spread: Floats
+    sizes: Array
+
+
+def _scores(parts: Array, known: Array, total: Array) -> _Scores:
+    """`parts` holds counts by class, branch and split; `known` is their sum over branches."""
+    sizes, remaining = parts.sum(axis=0), information(parts).sum(axis=0)
+    # Rows whose value is unknown add no gain, and count as one more branch.
+    spread = information(np.vstack([sizes, total.sum() - known.sum(axis=0)]))
+    allowed = (sizes >= FEWEST).sum(axis=0) >= 2
+    gain = information(known) - remaining
+    return _Scores(np.where(allowed, remaining, np.inf), gain, spread, sizes)
 
 
 def _missing_to_the_larger(condition: Condition, sizes: Array) -> Condition:
@@ -132,20 +149,24 @@ def pruned(grown: Grown, confidence: float | None) -> Draft:
     return copies[grown.root][0]
 
 
-def best_confidence(
+def held_out_scores(
     rows: Instances,
     domains: Sequence[Domain],
     choose: Callable[[Board], Split | None],
     rng: np.random.Generator,
-) -> float | None:
-    """The pruning level with the fewest held-out errors; of equals, the one that prunes most."""
+) -> Iterator[list[int]]:
+    """For each fold, the held-out rows that each of `CONFIDENCES` gets right."""
     shuffled = rng.permutation(len(rows))
     fold = np.empty(len(rows), dtype=np.intp)
     fold[shuffled[np.argsort(rows.y[shuffled], kind="stable")]] = np.arange(len(rows)) % FOLDS
-    right = np.zeros(len(CONFIDENCES))
+    labels = tuple(range(rows.y.max() + 1))
     for held in (fold == k for k in range(FOLDS if len(rows) >= FOLDS else 0)):
         grown = grow(rows[~held], domains, choose)
-        for place, confidence in enumerate(CONFIDENCES):
-            tree = freeze(pruned(grown, confidence), rows[held], tuple(range(rows.y.max() + 1)))
-            right[place] += sum(tree.nodes[i].counts[tree.nodes[i].label] for i in tree.leaves)
-    return CONFIDENCES[int(right.argmax())]
+        tested = rows[held]
+        trees = (freeze(pruned(grown, level), tested, labels) for level in CONFIDENCES)
+        yield [sum(t.nodes[i].counts[t.nodes[i].label] for i in t.leaves) for t in trees]
+
+
+def best_confidence(scores: Iterable[list[int]]) -> float | None:
+    """The pruning level with the fewest held-out errors; of equals, the one that prunes most."""
+    return CONFIDENCES[int(np.sum(list(scores), axis=0).argmax())]
