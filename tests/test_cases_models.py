@@ -54,6 +54,7 @@ def test_a_pipeline_that_picks_columns_by_name(extract):
         (pd.Interval(0, 1), pd.Interval(1, 2)),
         ((0, "a"), (1, "b")),
         (pd.Timestamp("2021-01-01"), pd.Timestamp("2022-01-01")),
+        tuple(pd.to_datetime(["2021-01-01", "2022-01-01"]).as_unit("ns")),
         (Decimal("0.5"), Decimal("1.5")),
         tuple(Colour),
     ],

@@ -1,5 +1,6 @@
 """One column's values, in the form that a condition is evaluated on."""
 
+import contextlib
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,6 +49,8 @@ class Table:
 
 def plain(value: Any) -> Any:
     """A NumPy scalar as the Python value that it stands for."""
+    if isinstance(value, np.datetime64 | np.timedelta64) and isinstance(value.item(), int):
+        return pd.Series([value]).iloc[0]  # NumPy would give a bare count of nanoseconds.
     return value.item() if isinstance(value, np.generic) else value
 
 
@@ -93,7 +96,8 @@ def cells_of(column: "pd.Series[Any]") -> Cells:
         elif held in ("floating", "mixed-integer-float", "decimal"):
             column = column.where(column.notna(), np.nan).astype(np.float64)
         elif held == "integer":
-            column = pd.Series(pd.array(column.tolist()))
+            with contextlib.suppress(OverflowError):  # Past 64 bits, pandas 2 raises.
+                column = pd.Series(pd.array(column.tolist()))
     kind = column.dtype.kind
     if kind == "M":
         return pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
