@@ -23,7 +23,7 @@ def folds_chart(folds: pd.DataFrame) -> alt.ConcatChart:
             continue
         share = figure in ("accuracy", "fidelity")
         axis, scale = (
-            alt.Axis(format=".0%" if share else "~g", tickCount=5),
+            alt.Axis(format=".1~%" if share else "~g", tickCount=5, grid=False),
             alt.Scale(zero=not share),
         )
         base = alt.Chart().encode(alt.Y("method:N", title=None, scale=alt.Scale(domain=methods)))
