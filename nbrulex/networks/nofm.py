@@ -9,6 +9,7 @@ from nbrulex.logic.rules import RuleSet
 from nbrulex.networks.network import Network
 from nbrulex.networks.pruning import saliency, signals, without, without_offsets
 from nbrulex.networks.restate import restate
+from nbrulex.networks.rounding import with_best_thresholds
 from nbrulex.networks.training import Examples, Trainer
 from nbrulex.table.arrays import Array, Bools
 
@@ -102,7 +103,8 @@ def with_best_biases(network: Network, examples: Examples, rng: np.random.Genera
     for _ in range(3):
         network = Trainer(network, examples, rng).run(80, 0.1, biases_only=True)
         network = replace(network, weights=2 * network.weights, bias=2 * network.bias)
-    return replace(network, weights=network.weights / 8, bias=(network.bias / 8).round(2))
+    network = replace(network, weights=network.weights / 8, bias=(network.bias / 8).round(2))
+    return with_best_thresholds(network, examples)
 
 
 def _fewer_groups(network: Network, examples: Examples, n_links: float) -> Network:

@@ -51,6 +51,22 @@ def rounded(
     return network
 
 
+def with_best_thresholds(network: Network, examples: Examples) -> Network:
+    """Moves a Boolean unit's bias wherever that classes more examples rightly.
+
+    Weights are taken in hundredths, as the rules will state them.
+    """
+    network = network.copy()
+    for unit in 2 * list(range(len(network.units))):
+        links = np.flatnonzero(network.weights[unit])
+        if len(links) and len((stakes := _stakes(network, unit, links, examples)).gain):
+            sums = np.rint(100 * network.weights[unit, links]).astype(np.intp) @ stakes.signals
+            gain, threshold = stakes.best_threshold(sums)
+            if gain > stakes.gain[sums > round(-100 * float(network.bias[unit]))].sum() + 1e-6:
+                network.bias[unit] = -(threshold + 0.25) / 100  # Clear of any tie.
+    return network
+
+
 def _stakes(network: Network, unit: int, links: Ints, examples: Examples) -> _Stakes:
     forced, right = network.copy(), []
     for forced.bias[unit] in (1e6, -1e6):

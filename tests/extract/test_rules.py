@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.linear_model import LogisticRegression
 
 import nbrulex as rx
@@ -107,3 +107,17 @@ def test_a_tight_limit_keeps_the_rule_of_a_class_that_is_never_in_doubt():
     model = LogisticRegression(max_iter=500).fit(rows, species)
     rules = rx.extract_rules(model, rows, max_conditions=2)
     assert rx.evaluate(rules, model, rows).fidelity > 0.95
+
+
+def test_nofm_stays_accurate_where_units_are_far_from_boolean():
+    rows, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    theory = rx.Theory.parse("""
+        predict 0 if malignant.
+        malignant :- large, irregular.
+        large :- "worst radius" > 18, "worst area" > 1000.
+        irregular :- "worst concavity" > 0.3, "worst texture" > 25.
+    """)
+    for part in (slice(0, None, 2), slice(1, None, 2), slice(150, None)):
+        net = rx.KBANN(theory).fit(rows[part], y[part])
+        rules = rx.extract_rules(net, rows[part], y[part], method="nofm")
+        assert rx.evaluate(rules, net, rows[part]).fidelity > 0.93
