@@ -16,21 +16,28 @@ MOST_INDICATORS = 200
 
 
 class Cart:
-    """Fits trees of any size on the columns that the schema lets a condition test."""
+    """Trees of up to `most_splits` splits, on the columns that the schema lets a condition test.
 
-    def __init__(self, schema: Schema, X: Frame, answers: Array, X_test: Frame) -> None:
-        self._codes, self._labels = pd.factorize(answers)
+    Growth is best first, so each tree is the start of the largest, and only that one is fitted.
+    """
+
+    def __init__(
+        self, schema: Schema, X: Frame, answers: Array, X_test: Frame, most_splits: int
+    ) -> None:
+        codes, labels = pd.factorize(answers)
         # A constant first column, so that there is one even if all are left out.
         columns = [np.zeros(len(X) + len(X_test), np.float32), *_columns(schema, X, X_test)]
-        self._train, self._test = np.split(np.column_stack(columns), [len(X)])
+        train, test = np.split(np.column_stack(columns), [len(X)])
+        cart = DecisionTreeClassifier(max_leaf_nodes=max(most_splits, 1) + 1, random_state=0)
+        self._paths = cart.fit(train, codes).decision_path(test)
+        self._labels = labels[cart.tree_.value[:, 0].argmax(axis=1)]
 
     def predict(self, most_splits: int) -> tuple[Array, int]:
-        """The test rows' labels from a tree grown best first, and how many splits it has."""
-        if most_splits == 0:
-            return self._labels[np.full(len(self._test), np.bincount(self._codes).argmax())], 0
-        cart = DecisionTreeClassifier(max_leaf_nodes=most_splits + 1, random_state=0)
-        cart.fit(self._train, self._codes)
-        return self._labels[cart.predict(self._test)], int(cart.get_n_leaves()) - 1
+        """The test rows' labels after that many splits or as many as there are, and how many."""
+        splits = min(most_splits, len(self._labels) // 2)
+        # Nodes are numbered as they are made, two for each split, so a path's deepest is its last.
+        paths = self._paths[:, : 2 * splits + 1]
+        return self._labels[np.maximum.reduceat(paths.indices, paths.indptr[:-1])], splits
 
 
 def _columns(schema: Schema, X: Frame, X_test: Frame) -> Iterator[Array]:

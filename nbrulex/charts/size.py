@@ -71,10 +71,10 @@ def fidelity_by_size(
 
     known = extractor.oracle.answers  # Those of a sample, if the table is very long.
     labels = known if len(known) == len(X_train) else extractor.oracle.labels(X_train)
-    cart = Cart(trees[min(trees)].schema, X_train, labels, X_test)
     # An m-of-n test holds several conditions, so CART also gets as many splits as those come to.
     limits = sorted({*trees, *(tree.n_conditions for tree in trees.values())})
-    for limit in watched(limits, "Fitting CART", len(limits)):
+    cart = Cart(trees[min(trees)].schema, X_train, labels, X_test, limits[-1])
+    for limit in limits:
         predicted, splits = cart.predict(limit)
         results.append((CART, limit, splits, splits, predicted))
 
