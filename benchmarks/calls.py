@@ -1,7 +1,7 @@
 """How long the import, the commands, the magics and each public call take.
 
 `python -m benchmarks.calls` prints the best of three runs in milliseconds, or one run if that takes
-two seconds or more. It leaves out the data loaders, which need their files.
+two seconds or more. It leaves out the data loaders and `nbrulex lab`.
 """
 
 import argparse
@@ -58,7 +58,6 @@ def process_calls(folder: Path) -> Calls:
         },
         "nbrulex --help": [command, "--help"],
         "nbrulex demo": [command, "demo"],
-        "nbrulex lab --help": [command, "lab", "--help"],
     }
     run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
     return {name: partial(run, line) for name, line in lines.items()}
@@ -123,7 +122,7 @@ def table_calls(n_rows: int, n_columns: int, seed: int, folder: Path) -> Calls:
         "KBANN.predict": partial(net.predict, X_test),
         "C45.fit": partial(rx.C45().fit, X, y),
         "ID2of3.fit": partial(rx.ID2of3().fit, X, y),
-        "Either.fit": partial(rx.Either(theory).fit, X, y),
+        "Either.fit, at most 3,000 rows": partial(rx.Either(theory).fit, X[:3000], y[:3000]),
         "compare": compare,
         "compare: to_frame": compared.to_frame,
         "compare: t_tests": compared.t_tests,
