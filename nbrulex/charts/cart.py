@@ -29,15 +29,18 @@ class Cart:
         columns = [np.zeros(len(X) + len(X_test), np.float32), *_columns(schema, X, X_test)]
         train, test = np.split(np.column_stack(columns), [len(X)])
         cart = DecisionTreeClassifier(max_leaf_nodes=max(most_splits, 1) + 1, random_state=0)
-        self._paths = cart.fit(train, codes).decision_path(test)
+        self._leaves = cart.fit(train, codes).apply(test)
+        self._children = np.column_stack([cart.tree_.children_left, cart.tree_.children_right])
         self._labels = labels[cart.tree_.value[:, 0].argmax(axis=1)]
 
     def predict(self, most_splits: int) -> tuple[Array, int]:
         """The test rows' labels after that many splits or as many as there are, and how many."""
         splits = min(most_splits, len(self._labels) // 2)
-        # Nodes are numbered as they are made, two for each split, so a path's deepest is its last.
-        paths = self._paths[:, : 2 * splits + 1]
-        return self._labels[np.maximum.reduceat(paths.indices, paths.indptr[:-1])], splits
+        labels = self._labels.copy()
+        # Nodes are numbered as they are made, two for each split. Later ones echo their parent.
+        for node in np.flatnonzero(self._children[:, 0] > 2 * splits):
+            labels[self._children[node]] = labels[node]
+        return labels[self._leaves], splits
 
 
 def _columns(schema: Schema, X: Frame, X_test: Frame) -> Iterator[Array]:
