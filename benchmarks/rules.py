@@ -27,7 +27,7 @@ def record(name: str, error: float, rules: object, seconds: float) -> dict[str, 
 
 
 def refinement(
-    task: str, theory: rx.Theory, X: pd.DataFrame, y: pd.Series, repeats: int, methods: list[str]
+    task: str, theory: rx.Theory, X: pd.DataFrame, y: pd.Series, repeats: int
 ) -> Iterator[dict[str, object]]:
     for seed in range(repeats):
         for train, test in StratifiedKFold(10, shuffle=True, random_state=seed).split(X, y):
@@ -37,12 +37,10 @@ def refinement(
             yield record(
                 f"{task}, network", 1 - net.score(X.iloc[test], y.iloc[test]), None, fitting
             )
-            for method in methods:
-                start = time.perf_counter()
-                rules = rx.extract_rules(net, X.iloc[train], y.iloc[train], method=method)
-                seconds = fitting + time.perf_counter() - start
-                error = np.mean(rules.predict(X.iloc[test]) != y.iloc[test])
-                yield record(f"{task}, {method}", error, rules, seconds)
+            rules = rx.extract_rules(net, X.iloc[train], y.iloc[train])
+            seconds = time.perf_counter() - start
+            error = np.mean(rules.predict(X.iloc[test]) != y.iloc[test])
+            yield record(f"{task}, refined", error, rules, seconds)
 
 
 def any_model(task: str) -> Iterator[dict[str, object]]:
@@ -57,11 +55,10 @@ def main() -> None:
     data = rx.datasets
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     cancer = X, y.map({0: "malignant", 1: "benign"})
-    every = ["refined", "nofm", "subset"]
     records = [
-        *refinement("promoters", data.load_theory("promoters"), *data.load_promoters(), 5, every),
-        *refinement("splice", data.load_theory("splice"), *data.load_splice(), 1, every[:1]),
-        *refinement("cancer", rx.Theory.parse(ROUGH_RULES), *cancer, 1, every[:1]),
+        *refinement("promoters", data.load_theory("promoters"), *data.load_promoters(), 5),
+        *refinement("splice", data.load_theory("splice"), *data.load_splice(), 1),
+        *refinement("cancer", rx.Theory.parse(ROUGH_RULES), *cancer, 1),
         *any_model("voting"),
     ]
     groups = pd.DataFrame(records).groupby("name", sort=False)
