@@ -69,7 +69,8 @@ class RuleDrawing(Drawing):
         return self._tested  # The theory's own conditions are only read, never pointed at.
 
     def _size(self) -> Figure:
-        return "Rules", str(self._rules.n_rules), plural(self._rules.n_conditions, "condition")
+        conditions = plural(self._rules.n_conditions, "condition")
+        return "Rules", str(self._rules.n_rules), f"with {conditions}"
 
     def _parts(self) -> Json:
         rules = self._rules

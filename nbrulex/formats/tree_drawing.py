@@ -33,7 +33,8 @@ class TreeDrawing(Drawing):
         return (self._ends >= part) & (self._ends < self.tree.end(part))
 
     def _size(self) -> Figure:
-        return "Tests", str(len(self.tree.tests)), plural(self.tree.n_conditions, "condition")
+        conditions = plural(self.tree.n_conditions, "condition")
+        return "Tests", str(len(self.tree.tests)), f"with {conditions}"
 
     def _parts(self) -> Json:
         counts = self._leaf_counts()

@@ -156,13 +156,21 @@ export function TreeView({ host, linked, flow }: Props) {
     });
     return [cell(i, "rx-link-cell", level, card(i, level)), ...under];
   };
+  /** Branches named for categories need more room than "yes" and "no". */
+  const gapAfter = (i: number) => {
+    const lengths = nodeAt(drawing, i).children.map(
+      (child) => nodeAt(drawing, child).branch.length,
+    );
+    const longest = Math.max(0, ...lengths);
+    return longest > 3 ? `${Math.min(46 + 10 * longest, 190)}px` : undefined;
+  };
   const subtree = (i: number, level: number): JSX.Element =>
     chains.has(i) && isOpen(i) ? (
       <div key={nodeAt(drawing, i).key} class="rx-chain">
         {links(i, level)}
       </div>
     ) : (
-      <div key={nodeAt(drawing, i).key} class="rx-subtree">
+      <div key={nodeAt(drawing, i).key} class="rx-subtree" style={{ gap: gapAfter(i) }}>
         {card(i, level)}
         {isOpen(i) && (
           <div class="rx-children">

@@ -24,7 +24,8 @@ export function chainsOf(drawing: Drawing): Set<number> {
   const next = (i: number) => {
     const children = nodes[i]?.children ?? [];
     const tests = children.filter((child) => nodes[child]?.test);
-    return children.length === 2 && tests.length === 1 ? tests[0] : undefined;
+    const yesOrNo = children.length === 2 && nodes[children[1] ?? -1]?.branch === "no";
+    return yesOrNo && tests.length === 1 ? tests[0] : undefined;
   };
   const chained = new Set<number>();
   nodes.forEach((_, first) => {
