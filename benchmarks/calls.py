@@ -122,7 +122,7 @@ def table_calls(n_rows: int, n_columns: int, seed: int, folder: Path) -> Calls:
         "KBANN.predict": partial(net.predict, X_test),
         "C45.fit": partial(rx.C45().fit, X, y),
         "ID2of3.fit": partial(rx.ID2of3().fit, X, y),
-        "Either.fit, at most 3,000 rows": partial(rx.Either(theory).fit, X[:3000], y[:3000]),
+        "Either.fit": partial(rx.Either(theory).fit, X, y),
         "compare": compare,
         "compare: to_frame": compared.to_frame,
         "compare: t_tests": compared.t_tests,

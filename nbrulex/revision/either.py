@@ -21,7 +21,8 @@ Obstacle = tuple[int, Condition]
 """An antecedent of a rule, by the rule's number."""
 
 MOST_EDITS = 200
-"""For one class. What is still wrong after that is put right at the top rules."""
+MOST_NEW_RULES = 40
+"""For one class. What is still wrong after either is put right at the top rules."""
 
 
 def revise(theory: RuleSet, table: Table, y: Array, inputs: Sequence[Condition]) -> RuleSet:
@@ -54,6 +55,7 @@ class _Goal:
         done: set[str],
     ) -> None:
         self.head, self.rules, self.table = head, rules, table
+        self._most_rules = len(rules) + MOST_NEW_RULES
         self.positive, self.negative, self._done = positive, negative, done
 
     def derive(self, rules: list[Rule]) -> tuple[Table, list[Bools]]:
@@ -90,6 +92,8 @@ class _Goal:
             fires = self.derive(self.rules)[1]
             options = []
             for number in self._editable():
+                if not (fires[number] & proved & self.negative).any():
+                    continue
                 lost = proved & ~self.proved(self._instead(number, []))
                 if self.rules[number].head == self.head:  # Even if another proves them too.
                     lost |= fires[number] & self.negative
@@ -106,6 +110,8 @@ class _Goal:
     def generalise(self, inducer: Inducer) -> None:
         """Covers the missed positives greedily with the smallest sets of antecedents to remove."""
         for _ in range(MOST_EDITS):
+            if len(self.rules) > self._most_rules:
+                break
             proved = self.proved(self.rules)
             options = [
                 self._edit(obstacles, proved, inducer) for obstacles in self._obstacles(proved)

@@ -5,38 +5,44 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbrulex.logic.condition import Condition
-from nbrulex.table.arrays import Bools
+from nbrulex.search.board import Mask, pack
+from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import Table
 
 
 class Inducer:
     def __init__(self, inputs: Sequence[Condition], table: Table) -> None:
         self._conditions = [*inputs, *(condition.negation() for condition in inputs)]
-        held = np.array([condition.holds(table) for condition in self._conditions], dtype=bool)
-        self._held = np.ascontiguousarray(held.reshape(-1, table.n_rows).T)
+        self._held = np.array([_packed(condition.holds(table)) for condition in self._conditions])
 
     def cover(self, positive: Bools, negative: Bools) -> list[tuple[Condition, ...]]:
         """Conjunctions that hold for no negative row, and together for the positive ones.
 
         A positive row that no conjunction can tell from a negative one is passed over.
         """
-        left, against = self._held[positive], self._held[negative]
+        left, against = _packed(positive), _packed(negative)
         found = []
-        while len(left):
-            chosen: list[int] = []
+        while left.any():
+            chosen = []
             good, bad = left, against
-            while len(bad) and self._conditions:
-                p, n = good.sum(axis=0), bad.sum(axis=0)
+            while bad.any() and self._conditions:
+                p, n = self._counts(good), self._counts(bad)
+                n_good, n_bad = int(np.bitwise_count(good).sum()), int(np.bitwise_count(bad).sum())
                 # FOIL's information gain, among the conditions that shut out some negative row.
-                gain = p * (
-                    np.log((p + 1e-9) / (p + n + 1e-9)) - np.log(len(good) / (len(good) + len(bad)))
-                )
-                best = int(np.argmax(np.where((p > 0) & (n < len(bad)), gain, -np.inf)))
-                if p[best] == 0 or n[best] == len(bad):
+                gain = p * (np.log((p + 1e-9) / (p + n + 1e-9)) - np.log(n_good / (n_good + n_bad)))
+                best = int(np.argmax(np.where((p > 0) & (n < n_bad), gain, -np.inf)))
+                if p[best] == 0 or n[best] == n_bad:
                     break
-                chosen.append(best)
-                good, bad = good[good[:, best]], bad[bad[:, best]]
-            left = left[~left[:, chosen].all(axis=1)]
-            if not len(bad):
-                found.append(tuple(self._conditions[i] for i in chosen))
+                chosen.append(self._conditions[best])
+                good, bad = good & self._held[best], bad & self._held[best]
+            left = left & ~good
+            if not bad.any():
+                found.append(tuple(chosen))
         return found
+
+    def _counts(self, rows: Mask) -> Ints:
+        return np.asarray(np.bitwise_count(self._held & rows).sum(axis=1, dtype=np.intp))
+
+
+def _packed(rows: Bools) -> Mask:
+    return pack(np.pad(rows, (0, -len(rows) % 64)))
