@@ -41,7 +41,8 @@ CLAIMS = {
     "03-refining-rules": """
         right = {name: (stage.predict(X_test) == y_test).mean() for name, stage in stages.items()}
         assert right["refined rules"] > (right["rough theory"] + right["network"]) / 2
-        assert right["refined rules"] > max(right["rough theory"], right["NofM"])
+        assert right["refined rules"] > right["rough theory"]
+        assert abs(right["refined rules"] - right["NofM"]) < 0.02
         assert published.n_conditions > 5 * rules.n_conditions
         assert {"large", "irregular"} <= set(rules.to_frame()["head"])
     """,

@@ -99,7 +99,7 @@ def test_a_kbann_opens_on_rules_that_follow_the_controls(lab, page):
         "rx.extract_rules(model, X_train, max_conditions=3)"
     )
     expect(explorer.locator(".rx-figures")).to_contain_text(
-        f"Rules{rules.n_rules} {rules.n_conditions} cond"
+        f"Rules{rules.n_rules} with {rules.n_conditions} cond"
     )
     explorer.locator(".rx-rule").last.click()
     expect(explorer.locator(".rx-panel")).to_contain_text("Pinned: Default")
