@@ -6,13 +6,13 @@ import numpy as np
 
 from nbrulex.logic.condition import Condition
 from nbrulex.logic.decoding import decode_condition
+from nbrulex.search.candidates import MOST_CATEGORIES
 from nbrulex.search.thresholds import shortest_in_gap
 from nbrulex.table.arrays import Floats
 from nbrulex.table.encoding import Encoding
 from nbrulex.table.features import Domain
 
 CUTS = 7
-MOST_CATEGORIES = 64
 MOST_INPUTS = 6400
 """A wide table shares these among its features, down to one cut or four categories each."""
 

@@ -13,9 +13,6 @@ from nbrulex.formats.notation.faults import closest, fault
 from nbrulex.formats.notation.grammar import KEYWORDS, NAME
 from nbrulex.table.cells import plain
 
-PLAIN = (str, int, float, dt.datetime)
-"""The types that the notation has a form for. Any other value is written as its text."""
-
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 _ESCAPES |= {mark: mark for mark in "\\\"'`‘’“”"}
 
