@@ -40,6 +40,7 @@ def test_one_tail_agrees_with_scipy(higher, lower):
     assert f"p = {p:.3f}" in Claim(higher, lower, level=0.05, tails=1).verdict(RESULT)
 
 
+@pytest.mark.usefixtures("data_folder")
 @pytest.mark.parametrize("hidden_units", HIDDEN_UNITS)
 def test_the_network_learns_from_the_smallest_set(hidden_units):
     X, y = rx.datasets.load_promoters()
@@ -47,6 +48,7 @@ def test_the_network_learns_from_the_smallest_set(hidden_units):
     assert np.mean(StoppedNetwork(hidden_units).fit(inputs, y).predict(inputs) == y) > 0.9
 
 
+@pytest.mark.usefixtures("data_folder")
 def test_the_tree_tables_set_each_published_figure_beside_ours(capsys):
     result = trepan.run("voting", jobs=1, quick=True)
     trepan.report({"voting": result})
@@ -55,6 +57,7 @@ def test_the_tree_tables_set_each_published_figure_beside_ours(capsys):
     assert row in capsys.readouterr().out
 
 
+@pytest.mark.usefixtures("data_folder")
 def test_the_rule_tables_give_errors(capsys):
     result = nofm.run("promoters", jobs=1, quick=True)
     nofm.report({"promoters": result})

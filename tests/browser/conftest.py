@@ -11,6 +11,7 @@ import pytest
 from tests.browser.lab import jupyterlab
 
 OUTSIDE = re.compile(r"^(http|ws)s?://(?!127\.0\.0\.1:)")
+LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def browser():
     if chromium is None:
         pytest.skip("needs chromium on PATH")
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY)
         api.expect.set_options(timeout=20_000)
         yield browser
         browser.close()

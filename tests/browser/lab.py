@@ -42,7 +42,8 @@ def jupyterlab(home: Path) -> Iterator[Lab]:
     token = secrets.token_hex()
     folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     env = {name: str(home / name) for name in folders}
-    env |= {"JUPYTER_TOKEN": token, "PYTHONPATH": str(Path(__file__).parents[2])}
+    paths = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
+    env |= {"JUPYTER_TOKEN": token, "PYTHONPATH": os.pathsep.join(paths)}
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [

@@ -20,7 +20,6 @@ LOADERS += [partial(molecular.load_theory, name) for name in ("promoters", "spli
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("NBRULEX_DATA", str(tmp_path / "home"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     return tmp_path / "home"
 
 
