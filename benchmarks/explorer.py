@@ -13,11 +13,12 @@ from playwright.sync_api import sync_playwright
 import nbrulex as rx
 from benchmarks import runs
 from benchmarks.tasks import TASKS, folds
-from nbrulex.explanation import RuleExplanation
-from nbrulex.formats.page import bundled
-from nbrulex.logic.condition import Condition, MofN
-from nbrulex.logic.rules import Rule, RuleSet, Weighted
+from nbrulex.explanation.rules import RuleExplanation
+from nbrulex.logic.condition import Condition
+from nbrulex.logic.rules import Rule, RuleSet
+from nbrulex.logic.tests import MofN, Weighted
 from nbrulex.logic.tree import Node, Tree
+from nbrulex.views.page import bundled
 from tests.browser.lab import Lab, jupyterlab
 
 ROWS = 100_000

@@ -18,11 +18,11 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 from nbrulex.evaluation import true_labels
 from nbrulex.extract.trees import extract_tree
-from nbrulex.learners import C45, ID2of3
-from nbrulex.progress import watched
+from nbrulex.learners.trees import C45, ID2of3
+from nbrulex.progress import with_progress
 from nbrulex.table.arrays import Array, Ints
 from nbrulex.table.frames import Frame, check_size, take
-from nbrulex.table.ranges import check_choice, check_number, check_seed
+from nbrulex.table.validation import check_choice, check_number, check_seed
 
 if TYPE_CHECKING:
     import altair as alt
@@ -129,7 +129,7 @@ def compare(
     # Results arrive as they finish where the backend allows it, which lets the bar move.
     can_stream = get_active_backend()[0].supports_return_generator
     results = Parallel(n_jobs, return_as="generator" if can_stream else "list")(jobs)
-    done = watched(results, "Cross-validating", splitter.get_n_splits())
+    done = with_progress(results, "Cross-validating", splitter.get_n_splits())
     records = [{"fold": i, **record} for i, fold in enumerate(done) for record in fold]
     return Comparison(pd.DataFrame(records).astype(dict.fromkeys(FIGURES, float)))
 

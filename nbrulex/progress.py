@@ -7,16 +7,16 @@ from tqdm import tqdm
 
 T = TypeVar("T")
 
-PATIENCE = 2.0
+DELAY = 2.0
 """Seconds before a bar appears."""
 
 
-def watched(steps: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
-    shown: Iterable[T] = tqdm(steps, doing, total, leave=False, unit=" steps", delay=PATIENCE)
+def with_progress(steps: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
+    shown: Iterable[T] = tqdm(steps, doing, total, leave=False, unit=" steps", delay=DELAY)
     return shown
 
 
-def finish(steps: Iterable[T | None], doing: str, total: int | None = None) -> T:
+def run_to_end(steps: Iterable[T | None], doing: str, total: int | None = None) -> T:
     """The last result that the steps yield."""
-    *_, last = (step for step in watched(steps, doing, total) if step is not None)
+    *_, last = (step for step in with_progress(steps, doing, total) if step is not None)
     return last

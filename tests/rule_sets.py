@@ -3,7 +3,7 @@
 import numpy as np
 
 import nbrulex as rx
-from nbrulex.explanation import RuleExplanation
+from nbrulex.explanation.rules import RuleExplanation
 from nbrulex.table.encoding import Encoding
 
 _letters = np.random.default_rng(0).choice(list("ACGT"), (60, 14))

@@ -1,39 +1,39 @@
-import { holds, type Linked, pointing } from "./scene";
-import type { Group } from "./wire";
+import { holds, hoverHandlers, type Selection } from "./selection";
+import type { Test } from "./wire";
 
 /** Where a condition is shown. */
 export interface Place {
-  linked: Linked;
+  selection: Selection;
   /** The part whose card or rule it is in. Null in the original theory, which covers no rows. */
   node: number | null;
   /** On a card, a condition lights only rows that reach the node; in a rule, all that meet it. */
   withinNode?: boolean;
-  /** Whether to show if it holds for the row that is pointed at. */
+  /** Whether to show if it holds for the row that is lastHover at. */
   ticked: boolean;
 }
 
-interface ChipProps extends Place {
+interface LabelProps extends Place {
   condition: number;
   asLetter?: boolean;
-  /** Pointing at a card's only condition is pointing at the card. */
+  /** Pointing at a card's only condition is hoverHandlers at the card. */
   fillsCard?: boolean;
 }
 
-export function Chip(props: ChipProps) {
-  const { linked, node, withinNode, ticked, condition, asLetter, fillsCard } = props;
-  const { drawing, rows, target } = linked;
-  const { text, letter } = drawing.conditions[condition] ?? {};
+export function ConditionLabel(props: LabelProps) {
+  const { selection, node, withinNode, ticked, condition, asLetter, fillsCard } = props;
+  const { view, rows, hovered } = selection;
+  const { text, letter } = view.conditions[condition] ?? {};
   const live = node !== null;
   const met =
-    live && ticked && rows && target?.row !== undefined
-      ? holds(rows, condition, target.row)
+    live && ticked && rows && hovered?.row !== undefined
+      ? holds(rows, condition, hovered.row)
       : undefined;
   const shared = {
     "data-holds": met,
-    "data-active": target?.condition === condition && (target.node ?? node) === node,
+    "data-active": hovered?.condition === condition && (hovered.node ?? node) === node,
     ...(live &&
       !fillsCard &&
-      pointing(linked, withinNode ? { node, condition } : { condition }, { node })),
+      hoverHandlers(selection, withinNode ? { node, condition } : { condition }, { node })),
   };
   return asLetter ? (
     <span class="rx-letter" role="img" aria-label={text} title={text} {...shared}>
@@ -48,14 +48,14 @@ export function Chip(props: ChipProps) {
 }
 
 /** The test on a tree's card. */
-export function Conditions({ group, ...place }: Place & { group: Group }) {
-  const fillsCard = group.conditions.length === 1;
+export function Conditions({ test, ...place }: Place & { test: Test }) {
+  const fillsCard = test.conditions.length === 1;
   return (
     <div class="rx-group">
-      {group.quantifier && <span class="rx-quantifier">{group.quantifier}</span>}
+      {test.heading && <span class="rx-quantifier">{test.heading}</span>}
       <div class="rx-conditions">
-        {group.conditions.map((condition) => (
-          <Chip key={condition} {...place} condition={condition} fillsCard={fillsCard} />
+        {test.conditions.map((condition) => (
+          <ConditionLabel key={condition} {...place} condition={condition} fillsCard={fillsCard} />
         ))}
       </div>
     </div>

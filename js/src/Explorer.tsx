@@ -1,17 +1,25 @@
 import { useMemo, useState } from "preact/hooks";
 import { Controls } from "./Controls";
+import { useCachedState } from "./cachedState";
 import { ClassName } from "./classes";
 import { Export } from "./Export";
 import { type Host, useTrait } from "./host";
 import { Panel } from "./Panel";
-import { useRecall } from "./recall";
 import { RowMap } from "./rows/RowMap";
 import { RowTable } from "./rows/RowTable";
 import { Changes } from "./rules/Changes";
 import { Heads } from "./rules/Heads";
 import { RuleTable } from "./rules/RuleTable";
-import { Switch } from "./Switch";
-import { flowOf, type Linked, type Mask, maskOf, partAt, type Target, useScene } from "./scene";
+import {
+  countsByPart,
+  type Hovered,
+  type Mask,
+  maskOf,
+  partAt,
+  type Selection,
+  useRows,
+} from "./selection";
+import { Tabs } from "./Tabs";
 import { TreeView } from "./tree/TreeView";
 
 /** Lab would take arrows, Enter and letters for its own commands. Save and run still reach it. */
@@ -21,44 +29,47 @@ function keepFromNotebook(event: KeyboardEvent) {
 }
 
 export function Explorer({ host }: { host: Host }) {
-  const { latest, extracting, error, set } = useRecall(host);
+  const { latest, extracting, error, set } = useCachedState(host);
   const pinnedKey = useTrait(host, "_pinned");
-  const { drawing, rows } = useScene(host, latest);
-  const busy = extracting || drawing.version !== latest.version;
-  const compared = drawing.comparison.length > 0 ? ["Changes"] : [];
-  const tabs = drawing.kind === "tree" ? ["Tree", "Rules"] : ["Rules", "Heads", ...compared];
-  const [tab, setTab] = useState(drawing.kind === "tree" ? "Tree" : "Rules");
+  const { view, rows } = useRows(host, latest);
+  const busy = extracting || view.version !== latest.version;
+  const compared = view.comparison.length > 0 ? ["Changes"] : [];
+  const tabs = view.kind === "tree" ? ["Tree", "Rules"] : ["Rules", "Heads", ...compared];
+  const [tab, setTab] = useState(view.kind === "tree" ? "Tree" : "Rules");
   const [brush, setBrush] = useState<Mask | null>(null);
-  // A target's numbers mean nothing in another tree.
-  const [pointed, setPointed] = useState<{ target: Target | null; version: string } | null>(null);
-  const target = pointed?.version === drawing.version ? pointed.target : null;
+  // The hovered part's number means nothing in another tree.
+  const [lastHover, setHover] = useState<{ hovered: Hovered | null; version: string } | null>(null);
+  const hovered = lastHover?.version === view.version ? lastHover.hovered : null;
 
-  const found = drawing.nodes.findIndex((node) => node.key === pinnedKey);
+  const found = view.nodes.findIndex((node) => node.key === pinnedKey);
   const pinned = found < 0 ? null : found;
-  const linked: Linked = {
-    drawing,
+  const selection: Selection = {
+    view,
     rows,
-    target,
+    hovered,
     pinned,
-    point: (next) => setPointed({ target: next, version: drawing.version }),
+    hover: (next) => setHover({ hovered: next, version: view.version }),
     pin: (node) =>
-      host.set("_pinned", node === null || node === pinned ? null : partAt(drawing, node).key),
+      host.set("_pinned", node === null || node === pinned ? null : partAt(view, node).key),
   };
   const inPinned = useMemo(
-    () => (rows && pinned !== null ? maskOf(drawing, rows, { node: pinned }) : null),
-    [drawing, rows, pinned],
+    () => (rows && pinned !== null ? maskOf(view, rows, { node: pinned }) : null),
+    [view, rows, pinned],
   );
   const lit = useMemo(
-    () => (rows && target && target.row === undefined ? maskOf(drawing, rows, target) : null),
-    [drawing, rows, target],
+    () => (rows && hovered && hovered.row === undefined ? maskOf(view, rows, hovered) : null),
+    [view, rows, hovered],
   );
-  const flow = useMemo(() => rows && brush && flowOf(drawing, rows, brush), [drawing, rows, brush]);
+  const brushedCounts = useMemo(
+    () => rows && brush && countsByPart(view, rows, brush),
+    [view, rows, brush],
+  );
 
   return (
     <section class="rx" aria-label="Model explorer" aria-busy={busy} onKeyDown={keepFromNotebook}>
       <header class="rx-head">
         <div class="rx-figures">
-          {drawing.figures.map(({ name, value, note }) => (
+          {view.figures.map(([name, value, note]) => (
             <div key={name}>
               <small>{name}</small>
               <div>
@@ -67,7 +78,7 @@ export function Explorer({ host }: { host: Host }) {
             </div>
           ))}
         </div>
-        <Export host={host} drawing={drawing} busy={busy} />
+        <Export host={host} view={view} busy={busy} />
       </header>
       <Controls host={host} set={set} />
       {error && (
@@ -78,38 +89,40 @@ export function Explorer({ host }: { host: Host }) {
       <div class="rx-body">
         <div class="rx-main">
           <div class="rx-toolbar">
-            <Switch label="View" options={tabs} value={tab} choose={setTab} />
+            <Tabs label="View" options={tabs} value={tab} choose={setTab} />
             <span class="rx-legend">
-              {drawing.classes.map((_, label) => (
-                <ClassName key={label} label={label} classes={drawing.classes} />
+              {view.classes.map((_, label) => (
+                <ClassName key={label} label={label} classes={view.classes} />
               ))}
             </span>
             <span class="rx-muted" role="status">
               {busy && "Extracting…"}
             </span>
           </div>
-          {tab === "Tree" && <TreeView host={host} linked={linked} flow={flow} />}
-          {tab === "Rules" && <RuleTable linked={linked} flow={flow} />}
-          {tab === "Heads" && <Heads linked={linked} flow={flow} />}
-          {tab === "Changes" && <Changes linked={linked} />}
+          {tab === "Tree" && (
+            <TreeView host={host} selection={selection} brushedCounts={brushedCounts} />
+          )}
+          {tab === "Rules" && <RuleTable selection={selection} brushedCounts={brushedCounts} />}
+          {tab === "Heads" && <Heads selection={selection} brushedCounts={brushedCounts} />}
+          {tab === "Changes" && <Changes selection={selection} />}
         </div>
         <div class="rx-side">
           {rows && (
             <RowMap
               host={host}
-              linked={linked}
+              selection={selection}
               rows={rows}
               lit={lit ?? brush ?? inPinned}
               brush={setBrush}
             />
           )}
-          <Panel linked={linked} lit={lit} />
+          <Panel selection={selection} lit={lit} />
         </div>
       </div>
       {rows && (
         <RowTable
           host={host}
-          linked={linked}
+          selection={selection}
           rows={rows}
           lit={lit}
           inPinned={inPinned}

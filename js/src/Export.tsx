@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type Host, useLoaded } from "./host";
-import type { Drawing } from "./wire";
+import type { ViewState } from "./wire";
 
 interface Props {
   host: Host;
-  drawing: Drawing;
+  view: ViewState;
   /** A preview is on screen, which no call would give again. */
   busy: boolean;
 }
@@ -34,20 +34,20 @@ export function Export(props: Props) {
   );
 }
 
-function Menu({ host, drawing }: Props) {
+function Menu({ host, view }: Props) {
   const [rows, setRows] = useState(false);
   const call = useLoaded(
     async () =>
-      drawing.exports.includes("python")
+      view.exports.includes("python")
         ? host.ask("export", { format: "python", rows: false })
         : null,
-    [drawing],
+    [view],
   );
   const download = async (format: "svg" | "html" | "sql") => {
     const { text } = await host.ask("export", { format, rows });
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([text]));
-    link.download = `${drawing.kind}.${format}`;
+    link.download = `${view.kind}.${format}`;
     link.click();
     URL.revokeObjectURL(link.href);
   };
@@ -56,27 +56,27 @@ function Menu({ host, drawing }: Props) {
       <button type="button" onClick={() => download("svg")}>
         Picture (SVG)
       </button>
-      {drawing.exports.includes("sql") && (
+      {view.exports.includes("sql") && (
         <button type="button" onClick={() => download("sql")}>
           Expression (SQL)
         </button>
       )}
-      {drawing.exports.includes("html") && (
+      {view.exports.includes("html") && (
         <>
           <button type="button" onClick={() => download("html")}>
             Standalone page (HTML)
           </button>
-          {drawing.table && (
+          {view.axes.length > 0 && (
             <label>
               <input type="checkbox" checked={rows} onChange={() => setRows(!rows)} />
-              Put the {drawing.source} in the page
+              Put the {view.source} in the page
             </label>
           )}
         </>
       )}
       {call && (
         <>
-          <small>The call that gives {drawing.kind === "tree" ? "this tree" : "these rules"}</small>
+          <small>The call that gives {view.kind === "tree" ? "this tree" : "these rules"}</small>
           <pre>{call.text}</pre>
         </>
       )}

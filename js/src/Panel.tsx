@@ -1,19 +1,20 @@
 import { ClassBar, ClassName } from "./classes";
 import { counted, percent, sum, whole } from "./numbers";
-import { endOfPath, type Linked, type Mask, partAt, sizeOf } from "./scene";
+import { endOfPath, type Mask, partAt, type Selection, sizeOf } from "./selection";
+import type { Part, TreeNode } from "./wire";
 
 /** The facts of the part under the pointer, or else the pinned one, or else the whole. */
-export function Panel({ linked, lit }: { linked: Linked; lit: Mask | null }) {
-  const { drawing, pinned, target } = linked;
-  const shown = endOfPath(linked) ?? (target ? null : pinned) ?? 0;
-  const node = partAt(drawing, shown);
+export function Panel({ selection, lit }: { selection: Selection; lit: Mask | null }) {
+  const { view, pinned, hovered } = selection;
+  const shown = endOfPath(selection) ?? (hovered ? null : pinned) ?? 0;
+  const node: Part & Partial<Pick<TreeNode, "queries" | "reason">> = partAt(view, shown);
   const total = sum(node.counts);
-  const all = sum(partAt(drawing, 0).counts);
+  const all = sum(partAt(view, 0).counts);
   const origin = [
     node.trainingRows !== null && counted(node.trainingRows, "training row"),
     node.queries !== undefined && counted(node.queries, "query", "queries"),
   ].filter(Boolean);
-  const condition = drawing.conditions[target?.condition ?? -1];
+  const condition = view.conditions[hovered?.condition ?? -1];
   return (
     <div class="rx-panel">
       <div class="rx-line">
@@ -22,7 +23,7 @@ export function Panel({ linked, lit }: { linked: Linked; lit: Mask | null }) {
           {node.name}
         </b>
         {pinned !== null && (
-          <button type="button" class="rx-link" onClick={() => linked.pin(null)}>
+          <button type="button" class="rx-link" onClick={() => selection.pin(null)}>
             Unpin
           </button>
         )}
@@ -46,7 +47,7 @@ export function Panel({ linked, lit }: { linked: Linked; lit: Mask | null }) {
             (n, label) =>
               n > 0 && (
                 <span key={label}>
-                  <ClassName label={label} classes={drawing.classes} />{" "}
+                  <ClassName label={label} classes={view.classes} />{" "}
                   <span class="rx-muted">({whole(n)})</span>
                 </span>
               ),
@@ -64,8 +65,8 @@ export function Panel({ linked, lit }: { linked: Linked; lit: Mask | null }) {
           <b>Why a leaf?</b> {node.reason}
         </small>
       )}
-      {pinned === null && !target && !node.reason && (
-        <small>Click a {drawing.kind === "tree" ? "node" : "head"} or a rule to pin it.</small>
+      {pinned === null && !hovered && !node.reason && (
+        <small>Click a {view.kind === "tree" ? "node" : "head"} or a rule to pin it.</small>
       )}
     </div>
   );

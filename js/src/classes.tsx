@@ -1,16 +1,6 @@
-/** Okabe and Ito's colours, then three of Tol's; each class has a shape as well. */
-const COLOURS = [
-  "#2b8cd0",
-  "#e69f00",
-  "#009e73",
-  "#cc79a7",
-  "#d55e00",
-  "#7cc7f0",
-  "#c9bb2a",
-  "#8a72d6",
-  "#999933",
-  "#aa4499",
-];
+import theme from "../../nbrulex/export/theme.json";
+
+/** Each class has a shape as well as a colour. */
 const SHAPES = [
   "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
   "M-3.6-3.6h7.2v7.2h-7.2z",
@@ -21,7 +11,7 @@ const SHAPES = [
   "M4.6 0L-3.8 4.8V-4.8z",
 ];
 
-export const colourOf = (label: number) => COLOURS[label % COLOURS.length] as string;
+export const colourOf = (label: number) => theme.classes[label % theme.classes.length] as string;
 export const shapeOf = (label: number) => SHAPES[label % SHAPES.length] as string;
 
 export function ClassName({ label, classes }: { label: number; classes: string[] }) {

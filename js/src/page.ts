@@ -1,9 +1,9 @@
 import type { Host } from "./host";
-import type { State, Tick } from "./wire";
+import type { State, Tick, ViewState } from "./wire";
 
-/** What nbrulex/formats/page.py embeds. Buffers are in base 64. */
+/** What nbrulex/views/page.py embeds. Buffers are in base 64. */
 export interface PageData {
-  state: State;
+  view: ViewState;
   rows: string[];
   axes: { ticks: Tick[]; positions: string }[];
   cells: string[][];
@@ -13,10 +13,18 @@ export interface PageData {
 const decode = (text: string) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer;
 
 /** Stands in for the kernel, with the answers that were written into the page. */
-export function pageHost({ state, rows, axes, cells, svg }: PageData): Host {
+export function pageHost({ view, rows, axes, cells, svg }: PageData): Host {
+  const state: State = {
+    _view: view,
+    _controls: [],
+    _busy: false,
+    _error: "",
+    _pinned: null,
+    _collapsed: {},
+  };
   const changes = new EventTarget();
   const answers: Record<string, (request: never) => object> = {
-    rows: () => ({ version: state._drawing.version, buffers: rows.map(decode) }),
+    rows: () => ({ version: view.version, buffers: rows.map(decode) }),
     axis: ({ axis }: { axis: number }) => ({
       ticks: axes[axis]?.ticks,
       buffers: [decode(axes[axis]?.positions ?? "")],

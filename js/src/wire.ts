@@ -1,21 +1,27 @@
-/** What Python sends. Its other half is nbrulex/formats/drawing.py. */
+/** What Python sends. Its other half is nbrulex/views/wire.py. */
 
-/** A group's conditions of one weight. A strand has a place for each column of its ruler. */
+/** A test's conditions of one weight. A strand has a place for each column of its ruler. */
 export interface Term {
   weight: string;
   strands: (number | null)[][];
   others: number[];
 }
 
-/** An m-of-n test or a weighted sum. Conditions are given as indices of `Drawing.conditions`. */
-export interface Group {
-  quantifier: string;
+/** An m-of-n test or a weighted sum. Conditions are given as indices of `ViewState.conditions`. */
+export interface Test {
+  heading: string;
   conditions: number[];
-  /** In a rule set only. */
-  terms?: Term[];
+  terms: Term[];
 }
 
-/** What can be pointed at and pinned: a tree's node, a rule or a head. Part 0 is the whole. */
+export interface Condition {
+  text: string;
+  feature: string;
+  /** The base or code that it asks for, if it is on DNA. */
+  letter: string;
+}
+
+/** What can be lastHover at and pinned: a tree's node, a rule or a head. Part 0 is the whole. */
 export interface Part {
   /** Survives a new extraction. */
   key: string;
@@ -27,8 +33,6 @@ export interface Part {
   /** Rows on which it agrees with the model; null without the model's answers or a class. */
   agree: number | null;
   trainingRows: number | null;
-  queries?: number;
-  reason?: string;
 }
 
 /** Nodes are numbered in preorder, so those under node `i` are `i + 1` up to `end`. */
@@ -37,9 +41,11 @@ export interface TreeNode extends Part {
   branch: string;
   children: number[];
   end: number;
-  test: Group | null;
+  test: Test | null;
   label: number;
   trainingRows: number;
+  queries: number;
+  reason: string;
 }
 
 /** What the rule table groups by: a tree's class, or a rule set's head or default. */
@@ -52,32 +58,39 @@ export interface Section {
   uses?: number[];
 }
 
+export interface Rule {
+  node: number;
+  section: number;
+  body: Test[];
+}
+
 /** A head's rules before and after training. `node` is null if the head is gone. */
 export interface Compared {
   name: string;
   node: number | null;
   ruler: string[];
-  before: Group[][];
-  after: Group[][];
-  changes: { kind: string; conditions: string }[];
+  before: Test[][];
+  after: Test[][];
+  changes: [kind: string, conditions: string][];
 }
 
-export interface Drawing {
+export interface ViewState {
   kind: "tree" | "rules";
   /** The same tree or rule set has the same version. */
   version: string;
   classes: string[];
-  conditions: { text: string; feature: string; letter?: string }[];
+  conditions: Condition[];
   /** In a tree, each is a `TreeNode`. */
   nodes: Part[];
   sections: Section[];
-  rules: { node: number; section: number; groups: Group[] }[];
+  rules: Rule[];
   comparison: Compared[];
-  figures: { name: string; value: string; note: string }[];
+  figures: [name: string, value: string, note: string][];
   /** Which rows `Part.counts` counts. */
   source: string;
-  /** Null where there are no rows to show. */
-  table: { columns: string[]; axes: string[] } | null;
+  /** Both are empty where there are no rows to show. */
+  columns: string[];
+  axes: string[];
   exports: ExportKind[];
 }
 
@@ -97,7 +110,7 @@ export interface Control {
 }
 
 export interface State {
-  _drawing: Drawing;
+  _view: ViewState;
   _controls: Control[];
   _busy: boolean;
   _error: string;

@@ -3,8 +3,8 @@
 import altair as alt
 import pandas as pd
 
-from nbrulex.charts.look import heading, inline
-from nbrulex.formats.sketch import PALETTE
+from nbrulex.charts.theme import heading, inline
+from nbrulex.export.theme import PALETTE, STROKE
 
 _TITLES = {
     "accuracy": "Accuracy",
@@ -27,7 +27,7 @@ def folds_chart(folds: pd.DataFrame) -> alt.ConcatChart:
             alt.Scale(zero=not share),
         )
         base = alt.Chart().encode(alt.Y("method:N", title=None, scale=alt.Scale(domain=methods)))
-        each = base.mark_tick(color="#9a9a9a", opacity=0.6).encode(
+        each = base.mark_tick(color=STROKE, opacity=0.6).encode(
             alt.X(f"{figure}:Q", title=title, axis=axis, scale=scale)
         )
         mean = base.mark_point(filled=True, size=90, color=PALETTE[0], opacity=1).encode(

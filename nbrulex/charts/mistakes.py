@@ -5,16 +5,16 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from nbrulex.charts.look import heading, whole_axis
-from nbrulex.charts.parts import Explained, deciders, words_for
+from nbrulex.charts.coverage import AnyExplanation, deciders, words_for
+from nbrulex.charts.theme import heading, whole_axis
 from nbrulex.evaluation import Share, score
-from nbrulex.formats.sketch import FAINT_INK, PALETTE
-from nbrulex.formats.text import plural, value_text
+from nbrulex.export.theme import FAINT_INK, PALETTE
+from nbrulex.logic.wording import plural
+from nbrulex.table.cells import value_text
 from nbrulex.table.frames import Frame, check_size
-from nbrulex.table.oracle import Oracle
 
 
-def disagreements(explanation: Explained, model: Any, X: Frame) -> alt.HConcatChart:
+def disagreements(explanation: AnyExplanation, model: Any, X: Frame) -> alt.HConcatChart:
     """Chart the rows on which explanation and model disagree, by class and by leaf or rule.
 
     Parameters
@@ -32,7 +32,7 @@ def disagreements(explanation: Explained, model: Any, X: Frame) -> alt.HConcatCh
     >>> disagreements(rx.extract_tree(model, X_train), model, X_test).title.text
     'Tree and model disagree on 0 of 100 rows'
     """
-    answers = Oracle(model, check_size(X), explanation.output).answers
+    answers = explanation.oracle(model, check_size(X)).answers
     predicted, words = explanation.predict(X), words_for(explanation)
     scored = score(predicted, answers)
     classes = [_bar(value_text(label), share) for label, share in scored.by_class.items()]

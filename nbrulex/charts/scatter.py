@@ -1,6 +1,5 @@
 """Rows on two features, with one node's rows picked out."""
 
-import difflib
 from collections.abc import Hashable
 from itertools import cycle
 from typing import Any, NamedTuple
@@ -9,16 +8,16 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from nbrulex.charts.look import heading, inline, scale_of
-from nbrulex.charts.parts import Explained, Words, covered, deciders, words_for
-from nbrulex.explanation import TreeExplanation
-from nbrulex.formats.sketch import INK, PALETTE
-from nbrulex.formats.text import name_text, plural, value_text
+from nbrulex.charts.coverage import AnyExplanation, Words, covered, deciders, words_for
+from nbrulex.charts.theme import heading, inline, scale_of
+from nbrulex.explanation.tree import TreeExplanation
+from nbrulex.export.theme import INK, PALETTE
+from nbrulex.logic.wording import plural
 from nbrulex.table.arrays import Bools, Ints
-from nbrulex.table.cells import Coded, cells_of, coded
+from nbrulex.table.cells import Coded, cells_of, coded, name_text, value_text
 from nbrulex.table.frames import Frame, as_pandas, check_size, column_names
-from nbrulex.table.oracle import Oracle
 from nbrulex.table.schema import Schema
+from nbrulex.table.validation import closest
 
 MOST_POINTS = 10_000
 """Of the node's rows, and of the others. Past this, a sample is drawn."""
@@ -33,7 +32,7 @@ class _Axis(NamedTuple):
 
 
 def node_rows(
-    explanation: Explained,
+    explanation: AnyExplanation,
     X: Frame,
     x: Hashable,
     y: Hashable,
@@ -69,7 +68,7 @@ def node_rows(
     part, rules, inside = covered(explanation, X, node)
     axes = {"x": _axis(schema, X, "x", x), "y": _axis(schema, X, "y", y)}
     (ends, _), predicted = deciders(explanation, X), explanation.predict(X)
-    answers = predicted if model is None else Oracle(model, X, explanation.output).answers
+    answers = predicted if model is None else explanation.oracle(model, X).answers
     rows = pd.DataFrame({name: axis.values for name, axis in axes.items()})
     placed = rows.notna().all(axis="columns").to_numpy()
     rows = rows.assign(
@@ -187,7 +186,7 @@ def _column(schema: Schema, X: Frame, channel: str, name: Hashable) -> "pd.Serie
         present = {name: name for name in column_names(X) if name in schema.by_name}
     if name not in list(present):
         by_text = {name_text(known): known for known in present}
-        near = [by_text[text] for text in difflib.get_close_matches(str(name), by_text)]
+        near = [by_text[text] for text in closest(name, by_text)]
         raise ValueError(
             f"{channel}={name!r} is not a column of both X and the training table. "
             f"Choose one such as {', '.join(map(repr, near or names[:5]))}."

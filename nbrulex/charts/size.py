@@ -7,15 +7,15 @@ import altair as alt
 import pandas as pd
 
 from nbrulex.charts.cart import Cart
-from nbrulex.charts.look import heading, scale_of, whole_axis
+from nbrulex.charts.theme import heading, scale_of, whole_axis
 from nbrulex.evaluation import score
-from nbrulex.explanation import TreeExplanation
+from nbrulex.explanation.tree import TreeExplanation
+from nbrulex.export.theme import PALETTE
 from nbrulex.extract.trees import TreeExtractor
-from nbrulex.formats.sketch import PALETTE
-from nbrulex.formats.text import plural
-from nbrulex.progress import watched
+from nbrulex.logic.wording import plural
+from nbrulex.models.oracle import Output
+from nbrulex.progress import with_progress
 from nbrulex.table.frames import Frame, check_size
-from nbrulex.table.oracle import Output
 from nbrulex.trees.settings import TreeSettings
 
 OURS, CART = "m-of-n tree", "CART"
@@ -62,7 +62,7 @@ def fidelity_by_size(
     answers = extractor.oracle.labels(X_test)
     steps = ((limit, tree) for limit, plan in plans.items() for tree in extractor.steps(plan))
     trees: dict[int, TreeExplanation] = {
-        limit: tree for limit, tree in watched(steps, "Extracting trees") if tree is not None
+        limit: tree for limit, tree in with_progress(steps, "Extracting trees") if tree is not None
     }
     results = [
         (OURS, limit, tree.n_tests, tree.n_conditions, tree.predict(X_test))

@@ -6,15 +6,16 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from nbrulex.charts.look import heading
-from nbrulex.charts.parts import rule_numbers
-from nbrulex.explanation import RuleExplanation
-from nbrulex.formats import layout
-from nbrulex.formats.sketch import INK, PALETTE
-from nbrulex.formats.text import condition_text, plural, threshold_text
-from nbrulex.logic.condition import Condition, Head, MofN
+from nbrulex.charts.coverage import rule_numbers
+from nbrulex.charts.theme import heading
+from nbrulex.explanation.rules import RuleExplanation
+from nbrulex.export import rule_layout as layout
+from nbrulex.export.theme import INK, PALETTE
+from nbrulex.logic.condition import Condition, Head
 from nbrulex.logic.dna import column_at
-from nbrulex.logic.rules import Group, RuleSet
+from nbrulex.logic.rules import RuleSet
+from nbrulex.logic.tests import Test
+from nbrulex.logic.wording import condition_text, plural
 from nbrulex.table.arrays import Bools
 from nbrulex.table.cells import Table
 
@@ -24,7 +25,7 @@ BASES = list("ACGT")
 def weight_matrix(rules: RuleExplanation, rule: int | str | None = None) -> alt.VConcatChart:
     """Chart the points that each base, at each position, adds to a DNA rule.
 
-    Each of the rule's groups gets a panel. In an N-of-M group, a condition is worth one point. The
+    Each of the rule's tests gets a panel. In an N-of-M test, a condition is worth one point. The
     chart's `data` is a frame of the weights.
 
     Parameters
@@ -51,17 +52,14 @@ def weight_matrix(rules: RuleExplanation, rule: int | str | None = None) -> alt.
         if not each.definition and any(map(layout.base_of, each.conditions))
     ]
     numbers = on_dna if rule is None else rule_numbers(rules, "rule", rule)
-    groups = [(number, group) for number in numbers for group in rules.rules.rules[number].body]
+    tests = [(number, test) for number in numbers for test in rules.rules.rules[number].body]
     records, titles = [], []
-    for panel, (number, group) in enumerate(groups):
-        points, others = _points(rules, group)
+    for panel, (number, test) in enumerate(tests):
+        points, others = _points(rules, test)
         records += [(panel, *cell, round(weight, 9)) for cell, weight in points.items() if weight]
         also = [f"Also counts: {', '.join(others)}"] if others else []
-        needs = (
-            f"at least {plural(group.m, 'point')}"
-            if isinstance(group, MofN)
-            else threshold_text(group)
-        )
+        least = plural(test.in_integers()[0], "point")
+        needs = test.heading if test.is_weighted else f"at least {least}"
         titles.append(heading(f"Rule {number}, {rules.rules.rules[number].head}: {needs}", *also))
     if not records and on_dna:
         raise ValueError(
@@ -87,12 +85,11 @@ def weight_matrix(rules: RuleExplanation, rule: int | str | None = None) -> alt.
     )
 
 
-def _points(rules: RuleExplanation, group: Group) -> tuple[dict[tuple[int, str], float], list[str]]:
+def _points(rules: RuleExplanation, test: Test) -> tuple[dict[tuple[int, str], float], list[str]]:
     """The points by position and base, and in words the conditions that are on no position."""
-    weights = [1.0] * group.n if isinstance(group, MofN) else group.weights
     points: dict[tuple[int, str], float] = defaultdict(float)
     others = []
-    for condition, weight in zip(group.conditions, weights, strict=True):
+    for condition, weight in zip(test.conditions, test.as_sum()[1], strict=True):
         if about := layout.base_of(condition):
             held = _bases_meeting(rules.rules, condition, about[0])
             for base, holds in zip(BASES, held, strict=True):
@@ -106,7 +103,7 @@ def _bases_meeting(rules: RuleSet, condition: Condition, position: int) -> Bools
     table = Table({column_at(position): np.array(BASES, object)}, len(BASES))
     if isinstance(condition.feature, Head):  # A theory's own code means what the theory says.
         heads = rules.below([condition.feature.name])
-        defining = tuple(rule for head in heads for rule in layout.rules_of(rules, head))
+        defining = tuple(rule for head in heads for rule in rules.rules_of(head))
         table, _ = RuleSet(defining).derive(table)
     return condition.holds(table)
 

@@ -5,17 +5,10 @@ or in the folder that the environment variable ``NBRULEX_DATA`` names. Files tha
 are read as they are, with no network.
 """
 
-from nbrulex.datasets.coding import load_coding
-from nbrulex.datasets.molecular import load_promoters, load_splice, load_theory
-from nbrulex.datasets.monks import make_monks
-from nbrulex.datasets.uci import load_heart, load_voting
-
-__all__ = [
-    "load_coding",
-    "load_heart",
-    "load_promoters",
-    "load_splice",
-    "load_theory",
-    "load_voting",
-    "make_monks",
-]
+from nbrulex.datasets.coding import load_coding as load_coding
+from nbrulex.datasets.molecular import load_promoters as load_promoters
+from nbrulex.datasets.molecular import load_splice as load_splice
+from nbrulex.datasets.molecular import load_theory as load_theory
+from nbrulex.datasets.monks import make_monks as make_monks
+from nbrulex.datasets.uci import load_heart as load_heart
+from nbrulex.datasets.uci import load_voting as load_voting

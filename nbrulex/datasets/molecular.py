@@ -7,7 +7,8 @@ import pandas as pd
 
 from nbrulex.datasets.source import Labelled, Source, check_classes
 from nbrulex.datasets.uci import UCI
-from nbrulex.theory import Theory, sequence_frame
+from nbrulex.explanation.theory import Theory
+from nbrulex.logic.dna import sequence_frame
 
 _PROMOTERS = f"{UCI}/molecular-biology/promoter-gene-sequences/promoters"
 _SPLICE = f"{UCI}/molecular-biology/splice-junction-gene-sequences/splice"

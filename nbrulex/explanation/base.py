@@ -5,20 +5,20 @@ from dataclasses import asdict
 from os import PathLike
 from typing import Any
 
-from nbrulex.formats.drawing import Drawing
-from nbrulex.formats.page import page_of
-from nbrulex.formats.rows import Rows
-from nbrulex.formats.saved import encode, file
+from nbrulex.explanation.theory import Theory
+from nbrulex.export.saved import encode, file
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.tree import Tree
+from nbrulex.models.oracle import Oracle, Output
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.table.arrays import Array
-from nbrulex.table.cells import label_array
+from nbrulex.table.cells import Table, label_array
 from nbrulex.table.frames import Frame
-from nbrulex.table.oracle import Oracle, Output
 from nbrulex.table.schema import Schema
-from nbrulex.theory import Theory
 from nbrulex.trees.settings import TreeSettings
+from nbrulex.views.page import page_of
+from nbrulex.views.rows import Rows
+from nbrulex.views.state import Keys, View
 
 
 class Explanation(ABC):
@@ -34,9 +34,25 @@ class Explanation(ABC):
         """The columns that the model was given but no condition may test, each with the reason."""
         return {c.name: c.left_out for c in self.schema.columns if c.left_out}
 
+    @property
     @abstractmethod
+    def logic(self) -> Tree | RuleSet: ...
+
+    @property
+    def n_conditions(self) -> int:
+        return self.logic.n_conditions
+
     def predict(self, X: Frame) -> Array:
         """The model's own labels, in their own type."""
+        return label_array(self.logic.labels)[self.logic.classify(self.read(X))]
+
+    def read(self, X: Frame) -> Table:
+        """The columns of `X` that are tested."""
+        return self.schema.read(X, self.logic.features)
+
+    def oracle(self, model: Any, X: Frame) -> Oracle:
+        """The model, with its answers read as they were for this explanation."""
+        return Oracle(model, X, self.output)
 
     @abstractmethod
     def to_theory(self) -> Theory:
@@ -55,7 +71,7 @@ class Explanation(ABC):
         """A static picture."""
 
     @abstractmethod
-    def drawing(self, rows: Rows | None) -> Drawing:
+    def view(self, rows: Rows | None, keys: Keys) -> View:
         """What the explorer shows. Its form is private to the package."""
 
     def to_html(self, rows: Frame | None = None, *, model: Any = None, y: Any = None) -> str:
@@ -65,9 +81,9 @@ class Explanation(ABC):
         """
         if rows is None and (model is not None or y is not None):
             raise ValueError("model and y describe rows, so pass the rows too.")
-        answers = None if model is None else Oracle(model, rows, self.output).answers
+        answers = None if model is None else self.oracle(model, rows).answers
         shown = None if rows is None else Rows(rows, self.schema, answers, y)
-        return page_of(self.drawing(shown), self.to_svg())
+        return page_of(self.view(shown, Keys()), self.to_svg())
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a JSON file that `load` opens. If writing fails, an older file stays whole."""
@@ -77,9 +93,6 @@ class Explanation(ABC):
 
     @abstractmethod
     def _saved(self) -> file.Json: ...
-
-    def _predict(self, logic: Tree | RuleSet, X: Frame) -> Array:
-        return label_array(logic.labels)[logic.classify(self.schema.read(X, logic.features))]
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

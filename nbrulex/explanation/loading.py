@@ -4,7 +4,7 @@ from os import PathLike
 
 from nbrulex.explanation.rules import RuleExplanation
 from nbrulex.explanation.tree import TreeExplanation
-from nbrulex.formats.saved import decode, file
+from nbrulex.export.saved import decode, file
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.trees.settings import TreeSettings
 

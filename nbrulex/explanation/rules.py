@@ -8,24 +8,25 @@ import numpy as np
 import pandas as pd
 
 from nbrulex.explanation.base import Explanation
-from nbrulex.formats import text
-from nbrulex.formats.account import Account, rules_account
-from nbrulex.formats.drawing import Drawing
-from nbrulex.formats.python import rules_python
-from nbrulex.formats.rows import Rows
-from nbrulex.formats.rule_drawing import RuleDrawing
-from nbrulex.formats.rule_svg import rule_set_svg
-from nbrulex.formats.saved import encode, file
-from nbrulex.formats.sql import rules_sql
+from nbrulex.explanation.theory import Theory
+from nbrulex.export import text
+from nbrulex.export.decision_path import DecisionPath, rules_path
+from nbrulex.export.python import rules_python
+from nbrulex.export.saved import encode, file
+from nbrulex.export.sql import rules_sql
+from nbrulex.export.svg.rules import rule_set_svg
 from nbrulex.logic.changes import changes
 from nbrulex.logic.rules import RuleSet
+from nbrulex.logic.wording import conditions_text, rule_text
+from nbrulex.models.oracle import Output
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.table.arrays import Array
 from nbrulex.table.cells import plain
 from nbrulex.table.frames import Frame, one_row
-from nbrulex.table.oracle import Output
 from nbrulex.table.schema import Schema
-from nbrulex.theory import Theory
+from nbrulex.views.rows import Rows
+from nbrulex.views.rules import RuleView
+from nbrulex.views.state import Keys, View
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,10 +58,10 @@ class RuleExplanation(Explanation):
     @classmethod
     def counted(cls, rules: RuleSet, schema: Schema, X: Frame, answers: Array, **more: Any) -> Self:
         """With the counts taken on the training rows `X`."""
-        table = schema.read(X, rules.features)
+        derived = rules.derive(schema.read(X, rules.features))
         codes, seen = pd.factorize(answers, sort=True)
         classes = tuple(dict.fromkeys([*map(plain, seen), *rules.labels]))
-        fires = [*rules.derive(table)[1], rules.decide(table) == len(rules.deciding)]
+        fires = [*derived.fires, rules.decide(derived) == len(rules.deciding)]
         counts = (np.bincount(codes[rows], minlength=len(classes)) for rows in fires)
         return cls(rules, schema, classes, tuple(tuple(c.tolist()) for c in counts), **more)
 
@@ -69,30 +70,20 @@ class RuleExplanation(Explanation):
         return self.rules.n_rules
 
     @property
-    def n_conditions(self) -> int:
-        return self.rules.n_conditions
+    def logic(self) -> RuleSet:
+        return self.rules
 
     @property
     def changes(self) -> pd.DataFrame:
         """What training changed in the theory. It has no rows if there was no theory."""
         found = changes(self.original, self.rules) if self.original else ()
-        records = [
-            (
-                c.head,
-                c.kind,
-                ", ".join(text.condition_text(one, self.schema) for one in c.conditions),
-            )
-            for c in found
-        ]
+        records = [(c.head, c.kind, conditions_text(c.conditions, self.schema)) for c in found]
         return pd.DataFrame(records, columns=["head", "change", "conditions"])
 
-    def predict(self, X: Frame) -> Array:
-        return self._predict(self.rules, X)
-
-    def explain(self, row: Mapping[Any, Any] | Frame) -> Account:
+    def explain(self, row: Mapping[Any, Any] | Frame) -> DecisionPath:
         """The rules that decided one row, with which of their conditions held."""
-        table = self.schema.read(one_row(row), self.rules.features)
-        return rules_account(self.rules, self.schema, table)
+        table = self.read(one_row(row))
+        return rules_path(self.rules, self.schema, table)
 
     def to_frame(self) -> pd.DataFrame:
         """Each rule but the definitions, with the training rows on which it fires.
@@ -106,8 +97,8 @@ class RuleExplanation(Explanation):
         columns = {
             "head": [rule.head for rule in rules],
             "class": np.fromiter(map(predicts.get, numbers), dtype=object),
-            "rule": [text.rule_text(rule.body, self.schema) for rule in rules],
-            "conditions": [sum(c.size for c in rule.conditions) for rule in rules],
+            "rule": [rule_text(rule.body, self.schema) for rule in rules],
+            "conditions": [rule.size for rule in rules],
             "training_rows": rows,
             "training_fidelity": [
                 self.counts[i][self.classes.index(predicts[i])] / n
@@ -139,16 +130,9 @@ class RuleExplanation(Explanation):
     def to_svg(self) -> str:
         return rule_set_svg(self.rules, self.schema, self.classes, self.counts)
 
-    def drawing(self, rows: Rows | None) -> Drawing:
-        return RuleDrawing(
-            self.rules,
-            self.schema,
-            self.n_queries,
-            rows,
-            classes=self.classes,
-            counts=self.counts,
-            original=self.original,
-        )
+    def view(self, rows: Rows | None, keys: Keys) -> View:
+        training = self.classes, self.counts, self.original
+        return RuleView(self.rules, self.schema, self.n_queries, rows, keys, *training)
 
     def __repr__(self) -> str:
         notes = [f"% {' '.join(line.split())}" for line in text.left_out_text(self.schema)]

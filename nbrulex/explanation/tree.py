@@ -8,24 +8,24 @@ import numpy as np
 import pandas as pd
 
 from nbrulex.explanation.base import Explanation
-from nbrulex.formats import text
-from nbrulex.formats.account import Account, tree_account
-from nbrulex.formats.drawing import Drawing
-from nbrulex.formats.python import tree_python
-from nbrulex.formats.rows import Rows
-from nbrulex.formats.saved import encode, file
-from nbrulex.formats.sql import tree_sql
-from nbrulex.formats.svg import tree_svg
-from nbrulex.formats.tree_drawing import TreeDrawing
-from nbrulex.logic.conversion import tree_rules
-from nbrulex.logic.simplify import leaf_rule
+from nbrulex.explanation.theory import Theory
+from nbrulex.export import text
+from nbrulex.export.decision_path import DecisionPath, tree_path
+from nbrulex.export.python import tree_python
+from nbrulex.export.saved import encode, file
+from nbrulex.export.sql import tree_sql
+from nbrulex.export.svg.tree import tree_svg
+from nbrulex.logic.simplify import leaf_rule, tree_rules
 from nbrulex.logic.tree import Tree
-from nbrulex.table.arrays import Array, Ints
+from nbrulex.logic.wording import rule_text
+from nbrulex.models.oracle import Output
+from nbrulex.table.arrays import Ints
 from nbrulex.table.frames import Frame, one_row
-from nbrulex.table.oracle import Output
 from nbrulex.table.schema import Schema
-from nbrulex.theory import Theory
 from nbrulex.trees.settings import TreeSettings
+from nbrulex.views.rows import Rows
+from nbrulex.views.state import Keys, View
+from nbrulex.views.tree import TreeView
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,22 +58,17 @@ class TreeExplanation(Explanation):
         return len(self.tree.tests)
 
     @property
-    def n_conditions(self) -> int:
-        return self.tree.n_conditions
+    def logic(self) -> Tree:
+        return self.tree
 
     def apply(self, X: Frame) -> Ints:
         """The number of the leaf that each row reaches. Nodes are numbered in preorder."""
-        table = self.schema.read(X, self.tree.features)
+        table = self.read(X)
         return self.tree.apply(table, table.n_rows)
 
-    def predict(self, X: Frame) -> Array:
-        return self._predict(self.tree, X)
-
-    def explain(self, row: Mapping[Any, Any] | Frame) -> Account:
+    def explain(self, row: Mapping[Any, Any] | Frame) -> DecisionPath:
         """The tests that decided one row, with which of their conditions held."""
-        return tree_account(
-            self.tree, self.schema, self.schema.read(one_row(row), self.tree.features)
-        )
+        return tree_path(self.tree, self.schema, self.read(one_row(row)))
 
     def to_frame(self) -> pd.DataFrame:
         """A rule for each leaf, with the training rows that it covers and its fidelity on them."""
@@ -85,8 +80,8 @@ class TreeExplanation(Explanation):
                 {
                     "leaf": leaf,
                     "class": self.tree.labels[node.label],
-                    "rule": text.rule_text(rule, self.schema),
-                    "conditions": sum(group.n for group in rule),
+                    "rule": rule_text(rule, self.schema),
+                    "conditions": sum(test.n for test in rule),
                     "training_rows": rows,
                     "training_fidelity": node.counts[node.label] / rows if rows else np.nan,
                     "queries": node.n_queries,
@@ -98,11 +93,11 @@ class TreeExplanation(Explanation):
     def to_svg(self) -> str:
         return tree_svg(self.tree, self.schema)
 
-    def drawing(self, rows: Rows | None) -> Drawing:
-        return TreeDrawing(self.tree, self.schema, self.n_queries, rows)
+    def view(self, rows: Rows | None, keys: Keys) -> View:
+        return TreeView(self.tree, self.schema, self.n_queries, rows, keys)
 
     def to_theory(self) -> Theory:
-        return Theory(tree_rules(self.tree, text.value_text))
+        return Theory(tree_rules(self.tree))
 
     def to_sql(self) -> str:
         return tree_sql(self.tree, self.schema)

@@ -3,9 +3,8 @@
 from typing import Any
 
 from nbrulex.evaluation import Evaluation, score
-from nbrulex.explanation import Explanation
+from nbrulex.explanation.base import Explanation
 from nbrulex.table.frames import Frame, check_size
-from nbrulex.table.oracle import Oracle
 
 
 def evaluate(explanation: Explanation, model: Any, X: Frame, y: Any = None) -> Evaluation:
@@ -21,5 +20,5 @@ def evaluate(explanation: Explanation, model: Any, X: Frame, y: Any = None) -> E
     >>> evaluate(rx.extract_tree(model, X_train), model, X_test).fidelity
     1.0
     """
-    answers = Oracle(model, check_size(X), explanation.output).answers
+    answers = explanation.oracle(model, check_size(X)).answers
     return score(explanation.predict(X), answers, y)

@@ -1,19 +1,20 @@
 """`extract_rules`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nbrulex.evaluation import true_labels
-from nbrulex.explanation import RuleExplanation
-from nbrulex.extract.answers import Answers
-from nbrulex.learners import KBANN
+from nbrulex.explanation.rules import RuleExplanation
+from nbrulex.extract.cached_oracle import CachedOracle
+from nbrulex.learners.kbann import KBANN
 from nbrulex.logic.condition import Condition
-from nbrulex.logic.decoding import decode_condition, plainly
+from nbrulex.logic.decoding import decode_condition, without_negation
 from nbrulex.logic.rules import RuleSet
+from nbrulex.models.oracle import Output
+from nbrulex.networks import tuning
 from nbrulex.networks.inputs import table_inputs
 from nbrulex.networks.kbann import translate
 from nbrulex.networks.network import Network
@@ -22,26 +23,21 @@ from nbrulex.networks.refined import refined_nofm
 from nbrulex.networks.settings import RuleMethod, RuleSettings
 from nbrulex.networks.subset import subset
 from nbrulex.networks.training import Examples, train
-from nbrulex.progress import finish
-from nbrulex.search.instances import stream
-from nbrulex.search.neighbours import around_rows
+from nbrulex.progress import run_to_end
+from nbrulex.sampling.instances import random_stream
+from nbrulex.sampling.neighbours import around_rows
+from nbrulex.sampling.rows import row_weight
 from nbrulex.table.arrays import Array, Floats
 from nbrulex.table.cells import comparable, comparables, label_array
 from nbrulex.table.encoding import Encoding
 from nbrulex.table.frames import Frame
-from nbrulex.table.oracle import Output
-from nbrulex.trees.refined import refined
+from nbrulex.trees.refined.method import refined
 from nbrulex.trees.settings import TreeSettings
-
-QUERIES = 6000
-ROW_SHARE = 0.2
-"""The training rows together weigh at least this share of the queries, and each at least 3."""
-HIDDEN_UNITS = 4
 
 _METHODS = {"refined": refined_nofm, "nofm": nofm, "subset": subset}
 
 
-class _Lesson(NamedTuple):
+class TrainingSet(NamedTuple):
     network: Network
     examples: Examples
     n_queries: int
@@ -52,50 +48,38 @@ class RuleExtractor:
 
     def __init__(self, model: Any, X: Frame, y: Any = None, output: Output | None = None) -> None:
         self._kbann = model if isinstance(model, KBANN) else None
-        self._answers = Answers(model, X, output)
-        self.oracle = self._answers.oracle
-        self._labels = self._answers.labels
+        self._cached = CachedOracle(model, X, output)
+        self.oracle = self._cached.oracle
+        self._labels = self._cached.labels
         if y is not None:
             truth = true_labels(y, len(X), like=self.oracle.answers)
-            self._labels = comparables(truth[self._answers.positions])
+            self._labels = comparables(truth[self._cached.positions])
         if self._kbann:  # Its rules may predict a class that it gives to no training row.
-            self._answers.compared(label_array(self._kbann.network_.labels))
-        self._lesson = lru_cache(maxsize=2)(self._prepare)
+            self._cached.compared(label_array(self._kbann.network_.labels))
+        self._training_set = lru_cache(maxsize=2)(self._prepare)
 
     def steps(self, settings: RuleSettings) -> Iterator[RuleExplanation | None]:
         """Works in short steps, yielding None or better rules. The last are the finished ones."""
-        seed, schema = settings.random_state, self._answers.encoding.schema
-        network, examples, n_queries = self._lesson(
-            seed, settings.method == "refined" or not self._kbann
-        )
+        seed, schema = settings.random_state, self._cached.encoding.schema
+        with_queries = settings.method == "refined" or not self._kbann
+        network, examples, n_queries = self._training_set(seed, with_queries)
         theory = self._kbann.theory_ if self._kbann and self._kbann.theory else None
-        method = _METHODS[settings.method]
-        for rules in method(
-            network, examples, settings.cluster_distance, settings.max_conditions, stream(seed, 1)
-        ):
+        for rules in _METHODS[settings.method](network, examples, settings, random_stream(seed, 1)):
             if rules is None:
                 yield None
                 continue
-            rules = rules.with_conditions(lambda condition: plainly(condition, schema))
-            found = RuleExplanation.counted(
-                rules.with_labels(comparable),
-                schema,
-                self._answers.X,
-                self._answers.labels,
-                n_queries=n_queries,
-                settings=settings,
-                output=self.oracle.output,
-                original=theory,
-            )
-            own = self._answers.own
-            yield replace(
-                found, rules=found.rules.with_labels(own), classes=tuple(map(own, found.classes))
-            )
+            rules = rules.with_conditions(lambda condition: without_negation(condition, schema))
+            X, labels, own = self._cached.X, self._cached.labels, self._cached.own
+            found = RuleExplanation.counted(rules.with_labels(comparable), schema, X, labels)
+            rules, classes = found.rules.with_labels(own), tuple(map(own, found.classes))
+            origin = n_queries, settings, self.oracle.output, theory
+            yield RuleExplanation(rules, schema, classes, found.counts, *origin)
 
-    def _prepare(self, seed: int, with_queries: bool) -> _Lesson:
-        encoding, rng = self._answers.encoding, stream(seed, 0)
-        questioner = self._answers.questioner(np.inf)
-        queries = around_rows(questioner.rows, encoding.domains, rng)(QUERIES * with_queries, rng)
+    def _prepare(self, seed: int, with_queries: bool) -> TrainingSet:
+        encoding, rng = self._cached.encoding, random_stream(seed, 0)
+        budget = self._cached.budget(np.inf)
+        draw = around_rows(budget.rows, encoding.domains, rng)
+        queries = draw(tuning.QUERIES * with_queries, rng)
 
         def inputs(network: Network, X: Floats) -> Array:
             return network.encode(encoding.schema.read(encoding.decode(X), network.features))
@@ -106,30 +90,32 @@ class RuleExtractor:
             asked, n_queries = Examples(X, network.probabilities(X)), len(X)
         else:
             # Quantiles alone would miss the places where the model's answer changes.
-            tree = finish(
-                refined(questioner, encoding.domains, TreeSettings(random_state=seed)),
+            tree = run_to_end(
+                refined(budget, encoding.domains, TreeSettings(random_state=seed)),
                 "Finding cuts",
             )
             cuts = [c for test in tree.tests for c in test.conditions if c.op in ("<=", ">")]
             conditions = [_as_input(cut, encoding) for cut in cuts]
-            [answered] = questioner.ask([queries])
-            labels, n_queries = questioner.labels, questioner.n_queries
-            blank = RuleSet((), (), labels[np.bincount(questioner.rows.y).argmax()])
+            [answered] = budget.ask([queries])
+            labels, n_queries = budget.labels, budget.n_queries
+            blank = RuleSet((), (), labels[np.bincount(budget.rows.y).argmax()])
             network = translate(
-                blank, labels, [*conditions, *table_inputs(encoding)], HIDDEN_UNITS, rng
+                blank, labels, [*conditions, *table_inputs(encoding)], tuning.HIDDEN_UNITS, rng
             )
             asked = Examples.labelled(inputs(network, queries), answered.y, len(labels))
 
         targets = np.array(
             [self._labels == comparable(label) for label in network.labels], dtype=np.float32
         )
-        weight = max(ROW_SHARE * len(asked) / len(self._labels), 3)
+        weight = row_weight(len(self._labels), len(asked))
         examples = Examples.joined(
             Examples(inputs(network, encoding.matrix), weight * targets), asked
         )
         if not self._kbann:
-            network, _ = train(network, examples, max_epochs=40, decay=20, rng=rng)
-        return _Lesson(network, examples, n_queries)
+            network, _ = train(
+                network, examples, tuning.IMITATION_EPOCHS, tuning.IMITATION_DECAY, rng
+            )
+        return TrainingSet(network, examples, n_queries)
 
 
 def _as_input(cut: Condition, encoding: Encoding) -> Condition:
@@ -182,4 +168,4 @@ def extract_rules(
     yes :- 2 of (a = True, b = True, c = True).
     """
     settings = RuleSettings(method, cluster_distance, max_conditions, random_state)
-    return finish(RuleExtractor(model, X, y, output).steps(settings), "Extracting rules")
+    return run_to_end(RuleExtractor(model, X, y, output).steps(settings), "Extracting rules")

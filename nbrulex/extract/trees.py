@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from nbrulex.explanation import TreeExplanation
-from nbrulex.extract.answers import Answers
+from nbrulex.explanation.tree import TreeExplanation
+from nbrulex.extract.cached_oracle import CachedOracle
 from nbrulex.logic.decoding import decode_tree
-from nbrulex.progress import finish
+from nbrulex.models.oracle import Output
+from nbrulex.progress import run_to_end
 from nbrulex.table.frames import Frame
-from nbrulex.table.oracle import Output
-from nbrulex.trees.refined import refined
+from nbrulex.trees.refined.method import refined
 from nbrulex.trees.settings import Method, TreeSettings
 from nbrulex.trees.trepan import trepan
 
@@ -20,23 +20,23 @@ class TreeExtractor:
     """Extracts trees from one model under any settings, paying for each answer once."""
 
     def __init__(self, model: Any, X: Frame, output: Output | None = None) -> None:
-        self._answers = Answers(model, X, output)
-        self.oracle = self._answers.oracle
+        self._cached = CachedOracle(model, X, output)
+        self.oracle = self._cached.oracle
 
     def steps(self, settings: TreeSettings) -> Iterator[TreeExplanation | None]:
         """Works in short steps, yielding None or a better tree. The last is the finished one."""
-        encoding = self._answers.encoding
-        questioner = self._answers.questioner(settings.max_queries)
+        encoding = self._cached.encoding
+        budget = self._cached.budget(settings.max_queries)
         engine = trepan if settings.method == "paper" else refined
-        for tree in engine(questioner, encoding.domains, settings):
+        for tree in engine(budget, encoding.domains, settings):
             if tree is None:
                 yield None
                 continue
-            labels = tuple(map(self._answers.own, tree.labels))
+            labels = tuple(map(self._cached.own, tree.labels))
             yield TreeExplanation(
                 decode_tree(replace(tree, labels=labels), encoding.features),
                 encoding.schema,
-                questioner.n_queries,
+                budget.n_queries,
                 settings,
                 self.oracle.output,
             )
@@ -96,4 +96,4 @@ def extract_tree(
     settings = TreeSettings(
         size_limit, s_min, epsilon, delta, max_conditions, method, max_queries, random_state
     )
-    return finish(TreeExtractor(model, X, output).steps(settings), "Extracting a tree")
+    return run_to_end(TreeExtractor(model, X, output).steps(settings), "Extracting a tree")

@@ -9,12 +9,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from nbrulex.evaluation import true_labels
+from nbrulex.explanation.theory import Theory
 from nbrulex.logic.rules import RuleSet
-from nbrulex.table.arrays import Ints
+from nbrulex.table.arrays import Array, Ints
 from nbrulex.table.cells import plain
 from nbrulex.table.encoding import Encoding
 from nbrulex.table.frames import Frame, check_size, checked
-from nbrulex.theory import Theory
 
 
 class Training(NamedTuple):
@@ -37,6 +37,10 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # scikit-l
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+    def predict(self, X: Frame) -> Array:
+        X = self._rows(X)
+        return np.asarray(self.explanation_.predict(X).astype(self.classes_.dtype))
 
     def _training(self, X: Frame, y: Any) -> Training:
         X = check_size(_table(X))

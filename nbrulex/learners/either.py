@@ -2,16 +2,14 @@
 
 from typing import Any, Self
 
-from nbrulex.explanation import RuleExplanation
+from nbrulex.explanation.rules import RuleExplanation
+from nbrulex.explanation.theory import Theory
 from nbrulex.learners.base import Learner
-from nbrulex.logic.decoding import plainly
-from nbrulex.logic.rules import Weighted
+from nbrulex.logic.decoding import without_negation
 from nbrulex.networks.inputs import table_inputs
 from nbrulex.revision.either import revise
-from nbrulex.table.arrays import Array
 from nbrulex.table.cells import label_array
 from nbrulex.table.frames import Frame
-from nbrulex.theory import Theory
 
 
 class Either(Learner):
@@ -43,7 +41,7 @@ class Either(Learner):
         training = self._training(X, y)
         theory, schema = training.rules_of(self.theory), training.encoding.schema
         for rule in theory.rules:
-            if not rule.definition and any(isinstance(group, Weighted) for group in rule.body):
+            if not rule.definition and any(test.is_weighted for test in rule.body):
                 raise ValueError(
                     f"Either cannot revise the weighted rule for {rule.head}. Use KBANN."
                 )
@@ -52,13 +50,11 @@ class Either(Learner):
             training.X, dict.fromkeys([*theory.features, *(c.feature for c in inputs)])
         )
         labels = label_array(training.labels)[training.codes]
-        rules = revise(theory, table, labels, inputs).with_conditions(lambda c: plainly(c, schema))
+        rules = revise(theory, table, labels, inputs).with_conditions(
+            lambda c: without_negation(c, schema)
+        )
         original = theory if self.theory else None
         self.explanation_ = RuleExplanation.counted(
             rules, schema, training.X, labels, original=original
         )
         return self
-
-    def predict(self, X: Frame) -> Array:
-        X = self._rows(X)
-        return self.explanation_.predict(X).astype(self.classes_.dtype)

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from nbrulex.explanation.theory import Theory
 from nbrulex.learners.base import Learner
 from nbrulex.networks.inputs import table_inputs
 from nbrulex.networks.kbann import translate
 from nbrulex.networks.training import Examples, train
-from nbrulex.search.instances import stream
+from nbrulex.sampling.instances import random_stream
 from nbrulex.table.arrays import Array
 from nbrulex.table.frames import Frame, take
-from nbrulex.table.ranges import check_number, check_seed
-from nbrulex.theory import Theory
+from nbrulex.table.validation import check_number, check_seed
 
 BLOCK = 30_000_000
 """A long table is predicted in blocks of this many rows times inputs and units."""
@@ -62,7 +62,7 @@ class KBANN(Learner):
     def fit(self, X: Frame, y: Any) -> "KBANN":
         max_epochs = int(check_number("max_epochs", self.max_epochs, 0, 100_000, whole=True))
         decay = check_number("weight_decay", self.weight_decay, 0, 10**6)
-        rng = stream(check_seed(self.random_state))
+        rng = random_stream(check_seed(self.random_state))
         hidden = 8 * (self.theory is None) if self.hidden_units is None else self.hidden_units
         hidden = int(check_number("hidden_units", hidden, 0, 1000, whole=True))
 

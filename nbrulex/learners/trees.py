@@ -5,16 +5,16 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from nbrulex.explanation import TreeExplanation
+from nbrulex.explanation.tree import TreeExplanation
 from nbrulex.learners.base import Learner
 from nbrulex.logic.decoding import decode_tree
-from nbrulex.progress import watched
-from nbrulex.search.board import Board
-from nbrulex.search.instances import Instances, stream
+from nbrulex.progress import with_progress
+from nbrulex.sampling.instances import Instances, random_stream
+from nbrulex.splits.packed import PackedInstances
 from nbrulex.table.arrays import Array
 from nbrulex.table.frames import Frame
-from nbrulex.table.ranges import check_number, check_seed
-from nbrulex.trees.draft import freeze
+from nbrulex.table.validation import check_number, check_seed
+from nbrulex.trees.growing import freeze
 from nbrulex.trees.induction import (
     FOLDS,
     Split,
@@ -28,19 +28,21 @@ from nbrulex.trees.induction import (
 
 
 class _TreeLearner(Learner):
-    _choose: ClassVar[Callable[[Board], Split | None]]
+    _choose: ClassVar[Callable[[PackedInstances], Split | None]]
 
     def __init__(self, *, confidence: float | Literal["cv"] | None = "cv", random_state: int = 0):
         self.confidence = confidence
         self.random_state = random_state
 
     def fit(self, X: Frame, y: Any) -> Self:
-        rng, choose = stream(check_seed(self.random_state)), type(self)._choose
+        rng, choose = random_stream(check_seed(self.random_state)), type(self)._choose
         _, encoding, codes, labels = self._training(X, y)
         rows = Instances(encoding.matrix, codes)
         if self.confidence == "cv":
             scores = held_out_scores(rows, encoding.domains, choose, rng)
-            self.confidence_ = best_confidence(watched(scores, "Choosing the pruning level", FOLDS))
+            self.confidence_ = best_confidence(
+                with_progress(scores, "Choosing the pruning level", FOLDS)
+            )
         elif self.confidence is None:
             self.confidence_ = None
         else:
@@ -49,10 +51,6 @@ class _TreeLearner(Learner):
         tree = decode_tree(freeze(root, rows, tuple(labels)), encoding.features)
         self.explanation_ = TreeExplanation(tree, encoding.schema)
         return self
-
-    def predict(self, X: Frame) -> Array:
-        X = self._rows(X)
-        return self.explanation_.predict(X).astype(self.classes_.dtype)
 
     def predict_proba(self, X: Frame) -> Array:
         """The classes of the training rows in each row's leaf."""

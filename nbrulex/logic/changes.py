@@ -59,10 +59,10 @@ def changes(before: RuleSet, after: RuleSet) -> Iterator[Change]:
 def _asked(rule: Rule) -> list[Condition]:
     """What counts in the rule's favour."""
     asked: list[Condition] = []
-    for group in rule.body:
-        _, weights = group.in_integers()
+    for test in rule.body:
+        _, weights = test.in_integers()
         asked += [
-            c if w > 0 else c.negation() for c, w in zip(group.conditions, weights, strict=True)
+            c if w > 0 else c.negation() for c, w in zip(test.conditions, weights, strict=True)
         ]
     return asked
 
@@ -70,8 +70,8 @@ def _asked(rule: Rule) -> list[Condition]:
 def _spare(rule: Rule) -> int:
     """The most conditions that can go against the rule while it still fires."""
     spare = 0
-    for group in rule.body:
-        least, weights = group.in_integers()
+    for test in rule.body:
+        least, weights = test.in_integers()
         room = sum(weight for weight in weights if weight > 0) - least
         for weight in sorted(map(abs, weights)):
             room -= weight

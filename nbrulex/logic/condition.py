@@ -1,4 +1,4 @@
-"""Conditions and m-of-n tests. This is the one place that says when they hold."""
+"""A condition compares one feature. This is the one place that says when it holds."""
 
 import datetime as dt
 import operator
@@ -101,53 +101,3 @@ class Condition:
 
 def reference(head: str) -> Condition:
     return Condition(Head(head), "=", True)
-
-
-@dataclass(frozen=True)
-class MofN:
-    """Holds when at least `m` of the conditions do."""
-
-    m: int
-    conditions: tuple[Condition, ...]
-
-    @property
-    def n(self) -> int:
-        return len(self.conditions)
-
-    @property
-    def size(self) -> int:
-        """The conditions that it counts as."""
-        return self.n
-
-    @property
-    def branches(self) -> tuple[tuple[str, "MofN"], ...]:
-        """As a node's test: each branch's name, and what holds for the rows that take it."""
-        return ("yes", self), ("no", self.negation())
-
-    def negation(self) -> "MofN":
-        return MofN(self.n - self.m + 1, tuple(c.negation() for c in self.conditions))
-
-    def in_integers(self) -> tuple[int, list[int]]:
-        """As a weighted sum: the least that passes, and the weights."""
-        return self.m, [1] * self.n
-
-    def holds(self, table: Columns) -> Bools:
-        count = self.conditions[0].holds(table).astype(np.min_scalar_type(self.n))
-        for condition in self.conditions[1:]:
-            count += condition.holds(table)
-        return count >= self.m
-
-
-@dataclass(frozen=True)
-class Switch(MofN):
-    """C4.5's test, with a branch for each category. The last also takes any other value."""
-
-    @property
-    def size(self) -> int:
-        return 1
-
-    @property
-    def branches(self) -> tuple[tuple[str, MofN], ...]:
-        *named, last = self.conditions
-        own = ((str(condition.value), MofN(1, (condition,))) for condition in named)
-        return *own, (f"{last.value} or other", MofN(1, tuple(named)).negation())

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nbrulex.logic.condition import OPPOSITES, Condition, MofN, Op, Switch
+from nbrulex.logic.condition import OPPOSITES, Condition, Op
+from nbrulex.logic.tests import Test
 from nbrulex.logic.tree import Tree
 from nbrulex.table.features import Category, Feature, HeldNumber, OneHot
 from nbrulex.table.schema import Schema
@@ -16,12 +17,12 @@ def decode_tree(tree: Tree, features: Sequence[Feature]) -> Tree:
     return replace(tree, nodes=tuple(nodes))
 
 
-def _decode_test(test: MofN, features: Sequence[Feature]) -> MofN:
+def _decode_test(test: Test, features: Sequence[Feature]) -> Test:
     """In the table's order, so that a long test's conditions on one column stand together."""
     ordered = list(test.conditions)
-    if not isinstance(test, Switch):  # Its order is that of its branches.
+    if test.branches[0] == ("yes", test):  # Otherwise their order is that of the branches.
         ordered.sort(key=lambda c: (c.feature, c.value or 0, c.op))
-    return replace(test, conditions=tuple(decode_condition(c, features) for c in ordered))
+    return test.with_conditions(decode_condition(c, features) for c in ordered)
 
 
 def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condition:
@@ -50,7 +51,7 @@ def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condi
     return Condition(feature.name, op, feature.value(value), negated)
 
 
-def plainly(condition: Condition, schema: Schema) -> Condition:
+def without_negation(condition: Condition, schema: Schema) -> Condition:
     """Without a negation, where that means the same on a column that is never missing."""
     column = schema.by_name.get(condition.feature)
     if not condition.negated or column is None or column.has_missing:

@@ -1,8 +1,11 @@
 """The conventions for DNA: a column for each position, named as in `p-37` and `p1`, with no 0."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import count
+
+import numpy as np
+import pandas as pd
 
 from nbrulex.logic.condition import Condition
 
@@ -40,3 +43,34 @@ def letter_of(condition: Condition) -> tuple[int, str] | None:
     values = {"=": (condition.value,), "in": condition.value}.get(condition.op, ())
     letters = [letter for letter, bases in IUPAC.items() if set(bases) == set(values)]
     return (position, letters[0]) if position and letters else None
+
+
+def sequence_frame(sequences: Iterable[str], first: int = 1) -> pd.DataFrame:
+    """DNA strings as a table with a column for each position. There is no position 0.
+
+    Examples
+    --------
+    >>> sequence_frame(["acgt", "TTGA"], first=-2)
+      p-2 p-1 p1 p2
+    0   A   C  G  T
+    1   T   T  G  A
+    """
+    if not isinstance(first, int | np.integer) or first == 0:
+        raise ValueError(f"first must be a whole number other than 0, not {first!r}.")
+    rows = []
+    for place, sequence in enumerate([sequences] if isinstance(sequences, str) else sequences):
+        if not isinstance(sequence, str):
+            raise ValueError(f"Sequence {place} is {sequence!r}, not text.")
+        rows.append(list("".join(sequence.split()).upper()))
+        if strange := set(rows[-1]).difference(IUPAC, "-"):
+            raise ValueError(
+                f"Sequence {place} holds {min(strange)!r}, which is not a base or an IUPAC code."
+            )
+        if len(rows[-1]) != len(rows[0]):
+            raise ValueError(
+                f"Sequence {place} has {len(rows[-1])} bases, but the first has {len(rows[0])}."
+            )
+    index = sequences.index if isinstance(sequences, pd.Series) else None
+    frame = pd.DataFrame(rows, index=index)
+    names = [column_at(at) for at, _ in zip(positions(int(first)), frame, strict=False)]
+    return frame.set_axis(names, axis="columns")

@@ -1,68 +1,44 @@
 """A set of rules: a theory, a tree's rules, or what is extracted from a network."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
 from graphlib import TopologicalSorter
 from itertools import chain, count, groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nbrulex.logic.condition import Columns, Condition, Head, MofN
+from nbrulex.logic.condition import Condition, Head
+from nbrulex.logic.tests import Test
 from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import Table
 
 
-@dataclass(frozen=True)
-class Weighted:
-    """Holds when the weights of the conditions that hold add up to more than the threshold."""
+class Derived(NamedTuple):
+    """A table with a column for each head, and the rows on which each rule fires."""
 
-    threshold: float
-    weights: tuple[float, ...]
-    conditions: tuple[Condition, ...]
-
-    def in_integers(self) -> tuple[int, list[int]]:
-        """The least sum that passes, and the weights, such that no rounding can tip a tie."""
-        threshold, *weights = (Decimal(repr(number)) for number in (self.threshold, *self.weights))
-        scale = math.lcm(*(weight.as_integer_ratio()[1] for weight in weights))
-        step = math.gcd(*(int(weight * scale) for weight in weights)) or 1
-        return math.floor(threshold * scale) // step + 1, [int(w * scale) // step for w in weights]
-
-    def terms(self) -> list[tuple[float, tuple[Condition, ...]]]:
-        """The conditions of each weight, heaviest first."""
-        groups = defaultdict(list)
-        for weight, condition in zip(self.weights, self.conditions, strict=True):
-            groups[weight].append(condition)
-        return [(weight, tuple(groups[weight])) for weight in sorted(groups, reverse=True)]
-
-    def holds(self, table: Columns) -> Bools:
-        least, weights = self.in_integers()
-        kind = np.result_type(np.int8, np.min_scalar_type(-sum(map(abs, weights)) - 1))
-        terms = (
-            c.holds(table) * kind.type(w) for c, w in zip(self.conditions, weights, strict=True)
-        )
-        return np.asarray(sum(terms) >= least)
-
-
-Group = MofN | Weighted
+    table: Table
+    fires: list[Bools]
 
 
 @dataclass(frozen=True)
 class Rule:
-    """`head` is true where all the groups of the body hold, or where another of its rules fires."""
+    """`head` is true where all the tests of the body hold, or where another of its rules fires."""
 
     head: str
-    body: tuple[Group, ...]
+    body: tuple[Test, ...]
     definition: bool = False
     """A definition is computed exactly and never trained."""
 
     @property
     def conditions(self) -> list[Condition]:
-        return [condition for group in self.body for condition in group.conditions]
+        return [condition for test in self.body for condition in test.conditions]
+
+    @property
+    def size(self) -> int:
+        return sum(test.size for test in self.body)
 
     @property
     def uses(self) -> list[str]:
@@ -70,8 +46,8 @@ class Rule:
 
     def fires(self, table: Table) -> Bools:
         fires = np.ones(table.n_rows, dtype=bool)
-        for group in self.body:
-            fires &= group.holds(table)
+        for test in self.body:
+            fires &= test.holds(table)
         return fires
 
 
@@ -121,20 +97,19 @@ class RuleSet:
     @property
     def n_conditions(self) -> int:
         """A defined name counts as one wherever it is used, and its definition as nothing."""
-        return sum(c.size for rule in self.rules if not rule.definition for c in rule.conditions)
+        return sum(rule.size for rule in self.rules if not rule.definition)
 
-    def derive(self, table: Table) -> tuple[Table, list[Bools]]:
-        """`table` with a column for each head, and where each rule fires."""
+    def derive(self, table: Table) -> Derived:
         table = Table(dict(table.columns), table.n_rows)
         fires: dict[int, Bools] = {}
         for head, numbers in self.by_head.items():
             fires |= {number: self.rules[number].fires(table) for number in numbers}
             table.columns[Head(head)] = np.logical_or.reduce([fires[number] for number in numbers])
-        return table, [fires[number] for number in range(len(self.rules))]
+        return Derived(table, [fires[number] for number in range(len(self.rules))])
 
-    def decide(self, table: Table) -> Ints:
+    def decide(self, derived: Derived) -> Ints:
         """For each row, the place in `deciding` of the rule that wins, or one past the last."""
-        _, fires = self.derive(table)
+        table, fires = derived
         undecided = np.ones(table.n_rows, dtype=bool)
         place = np.zeros(table.n_rows, dtype=np.min_scalar_type(len(self.deciding)))
         for number, _ in self.deciding:
@@ -146,7 +121,10 @@ class RuleSet:
         """Each row's position in `labels`; -1 where no rule fires and there is no default."""
         codes = {label: code for code, label in enumerate(self.labels)}
         outcomes = [codes[label] for _, label in self.deciding] + [codes.get(self.default, -1)]
-        return np.array(outcomes)[self.decide(table)]
+        return np.array(outcomes)[self.decide(self.derive(table))]
+
+    def rules_of(self, head: str) -> list[Rule]:
+        return [self.rules[number] for number in self.by_head.get(head, [])]
 
     def below(self, heads: list[str]) -> Iterator[str]:
         """These heads and all that they rest on, each after those that use it."""
@@ -180,10 +158,10 @@ class RuleSet:
         return replace(self, outputs=outputs, default=default)
 
     def with_conditions(self, change: Callable[[Condition], Condition]) -> "RuleSet":
-        def group(old: Group) -> Group:
-            return replace(old, conditions=tuple(map(change, old.conditions)))
+        def body(rule: Rule) -> tuple[Test, ...]:
+            return tuple(test.with_conditions(map(change, test.conditions)) for test in rule.body)
 
-        rules = tuple(replace(rule, body=tuple(map(group, rule.body))) for rule in self.rules)
+        rules = tuple(replace(rule, body=body(rule)) for rule in self.rules)
         return replace(self, rules=rules)
 
 

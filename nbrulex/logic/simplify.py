@@ -1,9 +1,13 @@
 """Saying what a chain of tests means in as few conditions as will do."""
 
+from collections import Counter
 from collections.abc import Iterable
 
-from nbrulex.logic.condition import OPPOSITES, Condition, MofN
+from nbrulex.logic.condition import OPPOSITES, Condition
+from nbrulex.logic.rules import Rule, RuleSet, unused_name
+from nbrulex.logic.tests import MofN, Test
 from nbrulex.logic.tree import Tree
+from nbrulex.table.cells import value_text
 
 
 def implies(a: Condition, b: Condition) -> bool:
@@ -31,31 +35,43 @@ def implies(a: Condition, b: Condition) -> bool:
     return bool(at_a < at_b if op_a[0] == "<" else at_a > at_b)
 
 
-def conjunction(tests: Iterable[MofN]) -> tuple[MofN, ...]:
-    """Tests that hold just when all of `tests` do: one all-of test, then the other groups."""
+def conjunction(tests: Iterable[Test]) -> tuple[Test, ...]:
+    """Tests that hold just when all of `tests` do: one all-of test, then the others."""
     facts: list[Condition] = []
-    groups = list(tests)
+    others = list(tests)
     while True:
-        groups = [_given(facts, group) for group in groups]
-        found = [c for group in groups if group.m == group.n for c in group.conditions]
-        groups = [group for group in groups if 0 < group.m != group.n]
+        others = [_given(facts, test) for test in others]
+        found = [c for test in others if test.is_conjunction for c in test.conditions]
+        others = [test for test in others if not test.is_conjunction]
         if not found:
             break
         for new in found:
             if not any(implies(fact, new) for fact in facts):
                 facts = [fact for fact in facts if not implies(new, fact)] + [new]
-    return (MofN(len(facts), tuple(facts)), *groups) if facts else tuple(groups)
+    return (MofN(len(facts), tuple(facts)), *others) if facts else tuple(others)
 
 
-def leaf_rule(tree: Tree, i: int) -> tuple[MofN, ...]:
+def leaf_rule(tree: Tree, i: int) -> tuple[Test, ...]:
     """What holds for just the rows that reach node `i`."""
     return conjunction(tree.branch_to(step)[1] for step in tree.path(i)[1:])
 
 
-def _given(facts: list[Condition], test: MofN) -> MofN:
-    """`test` without the conditions that the facts settle."""
+def _given(facts: list[Condition], test: Test) -> Test:
     true = [c for c in test.conditions if any(implies(fact, c) for fact in facts)]
     false = [c for c in test.conditions if any(implies(fact, c.negation()) for fact in facts)]
-    unsettled = tuple(c for c in test.conditions if c not in true and c not in false)
-    m = test.m - len(true)
-    return test if m > len(unsettled) else MofN(m, unsettled)
+    return test.given(true, false)
+
+
+def tree_rules(tree: Tree) -> RuleSet:
+    """A rule for each leaf, save those of the class with the most leaves, which is the default."""
+    classes = {leaf: tree.labels[tree.nodes[leaf].label] for leaf in tree.leaves}
+    (default, _), *others = Counter(classes.values()).most_common()
+    taken: set[str] = set()
+    outputs = tuple((unused_name(value_text(label), taken), label) for label, _ in others)
+    rules = tuple(
+        Rule(head, leaf_rule(tree, leaf))
+        for head, label in outputs
+        for leaf in classes
+        if classes[leaf] == label
+    )
+    return RuleSet(rules, outputs, default)

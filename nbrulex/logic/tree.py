@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nbrulex.logic.condition import Columns, MofN
-from nbrulex.table.arrays import Ints
+from nbrulex.logic.condition import Columns
+from nbrulex.logic.tests import Test
+from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import Table
 
 Reason = Literal[
@@ -26,7 +27,7 @@ Reason = Literal[
 
 @dataclass(frozen=True)
 class Node:
-    test: MofN | None
+    test: Test | None
     children: tuple[int, ...]
     label: int
     """A position in the tree's labels."""
@@ -38,7 +39,7 @@ class Node:
     """Why the node is a leaf."""
 
     @property
-    def branches(self) -> tuple[tuple[str, MofN], ...]:
+    def branches(self) -> tuple[tuple[str, Test], ...]:
         """For each child, the name of its branch and what holds for the rows that take it."""
         return () if self.test is None else self.test.branches
 
@@ -55,7 +56,7 @@ class Tree:
         return {child: i for i, node in enumerate(self.nodes) for child in node.children}
 
     @property
-    def tests(self) -> list[MofN]:
+    def tests(self) -> list[Test]:
         return [node.test for node in self.nodes if node.test is not None]
 
     @property
@@ -78,7 +79,7 @@ class Tree:
             path.append(self.parents[path[-1]])
         return path[::-1]
 
-    def branch_to(self, i: int) -> tuple[str, MofN]:
+    def branch_to(self, i: int) -> tuple[str, Test]:
         """The branch that leads to node `i` from its parent."""
         parent = self.nodes[self.parents[i]]
         return parent.branches[parent.children.index(i)]
@@ -88,6 +89,10 @@ class Tree:
         while self.nodes[i].children:
             i = self.nodes[i].children[-1]
         return i + 1
+
+    def reaching(self, i: int, leaves: Ints) -> Bools:
+        """Which rows pass through node `i`, given the leaves that `apply` found for them."""
+        return (i <= leaves) & (leaves < self.end(i))
 
     def apply(self, table: Columns, n_rows: int) -> Ints:
         """The leaf that each row reaches."""

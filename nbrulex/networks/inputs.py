@@ -6,8 +6,8 @@ import numpy as np
 
 from nbrulex.logic.condition import Condition
 from nbrulex.logic.decoding import decode_condition
-from nbrulex.search.candidates import MOST_CATEGORIES
-from nbrulex.search.thresholds import shortest_in_gap
+from nbrulex.splits.candidates import MOST_CATEGORIES
+from nbrulex.splits.thresholds import shortest_in_gap
 from nbrulex.table.arrays import Floats
 from nbrulex.table.encoding import Encoding
 from nbrulex.table.features import Domain

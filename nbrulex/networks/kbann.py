@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from nbrulex.logic.condition import Condition, Head, MofN, reference
-from nbrulex.logic.rules import Group, Rule, RuleSet, unused_name
+from nbrulex.logic.condition import Condition, Head, reference
+from nbrulex.logic.rules import Rule, RuleSet, unused_name
+from nbrulex.logic.tests import MofN, Test
 from nbrulex.networks.network import Network
 
 OMEGA = 4.0
@@ -134,27 +135,27 @@ def _units(theory: RuleSet, taken: set[str]) -> Iterator[_Unit]:
         parts = [replace(r, head=unused_name(f"{head}-{i}", taken)) for i, r in enumerate(rules, 1)]
         for part in parts:
             yield from _rule_units(part, taken)
-        yield _group_unit(head, MofN(1, tuple(reference(part.head) for part in parts)))
+        yield _test_unit(head, MofN(1, tuple(reference(part.head) for part in parts)))
 
 
 def _rule_units(rule: Rule, taken: set[str]) -> Iterator[_Unit]:
     if len(rule.body) == 1:
-        yield _group_unit(rule.head, rule.body[0])
+        yield _test_unit(rule.head, rule.body[0])
         return
     conditions: list[Condition] = []
-    for group in rule.body:
-        if isinstance(group, MofN) and group.m == group.n:
-            conditions += group.conditions
+    for test in rule.body:
+        if test.is_conjunction:
+            conditions += test.conditions
         else:
-            yield (part := _group_unit(unused_name(f"{rule.head}-part", taken), group))
+            yield (part := _test_unit(unused_name(f"{rule.head}-part", taken), test))
             conditions.append(reference(part.name))
-    yield _group_unit(rule.head, MofN(len(conditions), tuple(conditions)))
+    yield _test_unit(rule.head, MofN(len(conditions), tuple(conditions)))
 
 
-def _group_unit(name: str, group: Group) -> _Unit:
-    least, weights = group.in_integers()
+def _test_unit(name: str, test: Test) -> _Unit:
+    least, weights = test.in_integers()
     summed: Counter[Condition] = Counter()
-    for condition, weight in zip(group.conditions, weights, strict=True):
+    for condition, weight in zip(test.conditions, weights, strict=True):
         summed[replace(condition, negated=False)] += -weight if condition.negated else weight
         least -= weight * condition.negated
     return _Unit(name, dict(summed), least)

@@ -10,22 +10,20 @@ from nbrulex.networks.network import Network
 from nbrulex.networks.pruning import saliency, signals, without, without_offsets
 from nbrulex.networks.restate import restate
 from nbrulex.networks.rounding import with_best_thresholds
+from nbrulex.networks.settings import RuleSettings
 from nbrulex.networks.training import Examples, Trainer
 from nbrulex.table.arrays import Array, Bools
 
 STRIDE = 0.3
 """For a limit on conditions, about this share of the links goes before they are weighed anew."""
-GLANCE = 256
+FIRST_EXAMPLES = 256
 """A trial is first put to this many examples, which is where most of those that fail do so."""
 
 
 def nofm(
-    network: Network,
-    examples: Examples,
-    distance: float,
-    limit: float | None,
-    rng: np.random.Generator,
+    network: Network, examples: Examples, settings: RuleSettings, rng: np.random.Generator
 ) -> Iterator[RuleSet | None]:
+    distance, limit = settings.cluster_distance, settings.max_conditions
     network = averaged(without_offsets(network, examples.X), distance)  # Steps 1 and 2.
     for smaller in eliminations(network, examples):  # Step 3.
         network = smaller
@@ -92,7 +90,7 @@ def eliminations(network: Network, examples: Examples) -> Iterator[Network]:
             # The paper drops a group outright. If that shifts the unit too far, its mean may stay.
             for stand_in in (usual * 0, usual):
                 trial = _without_group(network, unit, group, stand_in)
-                if agrees(trial, slice(GLANCE)) and agrees(trial, slice(None)):
+                if agrees(trial, slice(FIRST_EXAMPLES)) and agrees(trial, slice(None)):
                     network, usual = trial, signals(trial, examples.X).mean(axis=1)
                     break
     yield network

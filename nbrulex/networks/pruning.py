@@ -4,12 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from nbrulex.networks import tuning
 from nbrulex.networks.network import Network, sigmoid
-from nbrulex.networks.training import Examples, spread_back
+from nbrulex.networks.training import Examples, backpropagate
 from nbrulex.table.arrays import Array, Bools
-
-FEW = 30
-"""With no more links than this, the worth of each is measured and not estimated."""
 
 
 def signals(network: Network, X: Array, boolean: bool = False) -> Array:
@@ -48,16 +46,16 @@ def saliency(network: Network, X: Array) -> tuple[Array, Array]:
     That signal is the link's mean over the examples on which its unit sways the answer.
     """
     net_input, active = network.forward(X)
-    sway = np.zeros_like(net_input)
+    sensitivity = np.zeros_like(net_input)
     for output in network.outputs:
         slopes = np.zeros_like(net_input)
         on = sigmoid(net_input[output])
         slopes[output] = np.sqrt(on * (1 - on) + 1e-4)
-        sway += spread_back(network, net_input, slopes) ** 2
-    total = sway.sum(axis=1, keepdims=True) + 1e-20
-    from_inputs = sway @ X
-    mean = np.hstack([from_inputs, sway @ active.T]) / total
-    mean_square = np.hstack([from_inputs, sway @ (active * active).T]) / total
+        sensitivity += backpropagate(network, net_input, slopes) ** 2
+    total = sensitivity.sum(axis=1, keepdims=True) + 1e-20
+    from_inputs = sensitivity @ X
+    mean = np.hstack([from_inputs, sensitivity @ active.T]) / total
+    mean_square = np.hstack([from_inputs, sensitivity @ (active * active).T]) / total
     return network.weights**2 * total * np.maximum(mean_square - mean**2, 0), mean
 
 
@@ -82,7 +80,7 @@ def _losses(network: Network, examples: Examples, stand_in: Array) -> Array:
 def pruned(network: Network, examples: Examples, n_links: int) -> Network:
     """With at most `n_links`, and none into a unit that feeds nothing or out of an unfed one."""
     worth, mean = saliency(network, examples.X)
-    if network.n_links <= FEW:
+    if network.n_links <= tuning.FEW_LINKS:
         worth = _losses(network, examples[np.arange(0, len(examples), 2)], mean)
     ranked = np.argsort(np.where(network.links, -worth, 1), axis=None, kind="stable")
     kept = np.zeros_like(network.links)

@@ -7,15 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbrulex.logic.condition import OPPOSITES, Condition, Head, MofN, reference
-from nbrulex.logic.rules import Group, Rule, RuleSet, Weighted
+from nbrulex.logic.condition import OPPOSITES, Condition, Head, reference
+from nbrulex.logic.rules import Rule, RuleSet
 from nbrulex.logic.simplify import conjunction
+from nbrulex.logic.tests import MofN, Test, Weighted
 from nbrulex.networks.network import Network
 
 
 def restate(network: Network) -> RuleSet:
     """A rule for each unit. Weights and biases must have at most two decimals."""
-    bodies: dict[str, list[tuple[Group, ...]]] = {}
+    bodies: dict[str, list[tuple[Test, ...]]] = {}
     sums: dict[Condition, tuple[dict[Condition, int], int]] = {}
     uses = np.count_nonzero(network.weights[:, len(network.inputs) :], axis=0)
     lone = {reference(name) for name, count in zip(network.units, uses, strict=True) if count == 1}
@@ -51,7 +52,7 @@ def _hundredths(number: float) -> int:
     return round(100 * float(number))
 
 
-def _simplest(weights: dict[Condition, int], threshold: int) -> list[tuple[Group, ...]]:
+def _simplest(weights: dict[Condition, int], threshold: int) -> list[tuple[Test, ...]]:
     """No body for a unit that is never on, and an empty one for a unit that always is."""
     # With each negative link turned into a positive one on the negation, more is always better.
     turned = {(c if w > 0 else c.negation()): abs(w) for c, w in weights.items()}
@@ -61,13 +62,13 @@ def _simplest(weights: dict[Condition, int], threshold: int) -> list[tuple[Group
         return [()] if bar < 0 else []
     if min(turned.values()) > bar:
         return [(MofN(1, tuple(turned)),)]
-    groups = []
+    tests = []
     for weight in sorted(set(turned.values()), reverse=True):
         members = tuple(c for c in turned if turned[c] == weight)
         needed = (bar - (total - weight * len(members))) // weight + 1
-        groups.append((weight, MofN(max(needed, 0), members)))
-    if sum(weight * group.m for weight, group in groups) > bar:
-        return [conjunction(group for _, group in groups)]
+        tests.append((weight, MofN(max(needed, 0), members)))
+    if sum(weight * test.m for weight, test in tests) > bar:
+        return [conjunction(test for _, test in tests)]
     weights = dict(weights)
     for condition, weight in list(weights.items()):
         if weight < 0 and condition.op in OPPOSITES:  # "x <= 3" reads better than minus "x > 3".
@@ -75,17 +76,12 @@ def _simplest(weights: dict[Condition, int], threshold: int) -> list[tuple[Group
             threshold -= weight
     step = math.gcd(*weights.values())
     if max(map(abs, weights.values())) <= 20 * step:
-        return [
-            (
-                Weighted(
-                    threshold // step, tuple(w // step for w in weights.values()), tuple(weights)
-                ),
-            )
-        ]
+        whole = tuple(weight // step for weight in weights.values())
+        return [(Weighted(threshold // step, whole, tuple(weights)),)]
     return [(Weighted(threshold / 100, tuple(w / 100 for w in weights.values()), tuple(weights)),)]
 
 
-def assemble(network: Network, bodies: dict[str, list[tuple[Group, ...]]]) -> RuleSet:
+def assemble(network: Network, bodies: dict[str, list[tuple[Test, ...]]]) -> RuleSet:
     """The rules that the outputs need, top first, with the theory's own shape where it survives."""
     outputs, default = [], network.labels[network.classes[-1]]
     for unit, code in zip(network.outputs, network.classes, strict=False):
@@ -126,22 +122,17 @@ def _inlined(rules: Sequence[Rule], named: frozenset[str]) -> tuple[Rule, ...] |
         )
 
     for place, rule in enumerate(rules):
-        for group in rule.body:
-            foldable = [c for c in group.conditions if part(c)]
-            if not isinstance(group, MofN) or not foldable:
+        for test in rule.body:
+            foldable = [c for c in test.conditions if part(c)]
+            if not foldable:
                 continue
-            others = tuple(c for c in group.conditions if c != foldable[0])
+            others = tuple(c for c in test.conditions if c != foldable[0])
             bodies = [own.body for own in part(foldable[0])]
-            if group.m == 1 and len(rule.body) == 1:
+            if test.is_disjunction and len(rule.body) == 1:
                 bodies += [(MofN(1, others),)] * bool(others)
-            elif group.m == group.n and len(bodies) == 1:
-                rest = [
-                    *(g for g in rule.body if g is not group),
-                    *bodies[0],
-                    MofN(len(others), others),
-                ]
-                simple = conjunction(g for g in rest if isinstance(g, MofN))
-                bodies = [(*simple, *(g for g in rest if isinstance(g, Weighted)))]
+            elif test.is_conjunction and len(bodies) == 1:
+                rest = [*(g for g in rule.body if g is not test), *bodies[0]]
+                bodies = [conjunction([*rest, MofN(len(others), others)])]
             else:
                 continue
             changed = [

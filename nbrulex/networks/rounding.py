@@ -5,17 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbrulex.networks import tuning
 from nbrulex.networks.network import Network
 from nbrulex.networks.pruning import signals
 from nbrulex.networks.training import Examples
 from nbrulex.table.arrays import Array, Ints
 
-HEAVIEST = (1, 2, 3, 4, 6, 9, 12)
-"""The scales that are tried, as the weight of a unit's heaviest link. At 1 it is an N-of-M rule."""
-
 
 @dataclass(frozen=True)
-class _Stakes:
+class UnitObjective:
     """The examples whose class hangs on one unit: its links' signals, and the gain if it is on."""
 
     signals: Ints
@@ -39,12 +37,12 @@ def rounded(
     network = network.copy()
     for unit in reversed(range(len(network.units))):
         links = np.flatnonzero(network.weights[unit])
-        stakes = _stakes(network, unit, links, examples) if len(links) else None
+        objective = _objective(network, unit, links, examples) if len(links) else None
         weights, threshold = np.zeros(len(links), dtype=np.intp), -int(network.bias[unit] > 0)
-        if stakes and len(stakes.gain):
-            weights = _scaled(network.weights[unit, links], stakes, distance, price)
-            weights = _climbed(weights, stakes, price) if climb else weights
-            _, threshold = stakes.best_threshold(weights @ stakes.signals)
+        if objective and len(objective.gain):
+            weights = _scaled(network.weights[unit, links], objective, distance, price)
+            weights = _climbed(weights, objective, price) if climb else weights
+            _, threshold = objective.best_threshold(weights @ objective.signals)
         network.weights[unit, links], network.bias[unit] = weights, -threshold - 0.5
         if len(links):
             yield
@@ -59,53 +57,54 @@ def with_best_thresholds(network: Network, examples: Examples) -> Network:
     network = network.copy()
     for unit in 2 * list(range(len(network.units))):
         links = np.flatnonzero(network.weights[unit])
-        if len(links) and len((stakes := _stakes(network, unit, links, examples)).gain):
-            sums = np.rint(100 * network.weights[unit, links]).astype(np.intp) @ stakes.signals
-            gain, threshold = stakes.best_threshold(sums)
-            if gain > stakes.gain[sums > round(-100 * float(network.bias[unit]))].sum() + 1e-6:
+        if len(links) and len((objective := _objective(network, unit, links, examples)).gain):
+            sums = np.rint(100 * network.weights[unit, links]).astype(np.intp) @ objective.signals
+            gain, threshold = objective.best_threshold(sums)
+            if gain > objective.gain[sums > round(-100 * float(network.bias[unit]))].sum() + 1e-6:
                 network.bias[unit] = -(threshold + 0.25) / 100  # Clear of any tie.
     return network
 
 
-def _stakes(network: Network, unit: int, links: Ints, examples: Examples) -> _Stakes:
+def _objective(network: Network, unit: int, links: Ints, examples: Examples) -> UnitObjective:
     forced, right = network.copy(), []
     for forced.bias[unit] in (1e6, -1e6):
         right.append(
             (forced.probabilities(examples.X, boolean=True) * examples.targets).sum(axis=0)
         )
     gain = (right[0] - right[1]) / len(examples)
-    care = np.flatnonzero(gain)
-    sent = signals(network, examples.X[care], boolean=True)[links]
-    return _Stakes(sent.astype(np.intp), gain[care])
+    decisive = np.flatnonzero(gain)
+    sent = signals(network, examples.X[decisive], boolean=True)[links]
+    return UnitObjective(sent.astype(np.intp), gain[decisive])
 
 
-def _scaled(weights: Array, stakes: _Stakes, distance: float, price: float) -> Ints:
+def _scaled(weights: Array, objective: UnitObjective, distance: float, price: float) -> Ints:
     heaviest = np.abs(weights).max()
-    scales = [top for top in HEAVIEST if top == 1 or heaviest / top >= distance]
+    scales = [top for top in tuning.HEAVIEST if top == 1 or heaviest / top >= distance]
     options: list[Ints] = [np.rint(weights / heaviest * top).astype(np.intp) for top in scales]
     options.append(np.sign(weights).astype(np.intp))
     return max(
-        options, key=lambda w: stakes.best_threshold(w @ stakes.signals)[0] - price * _bulk(w)
+        options,
+        key=lambda w: objective.best_threshold(w @ objective.signals)[0] - price * _complexity(w),
     )
 
 
-def _bulk(weights: Ints) -> int:
+def _complexity(weights: Ints) -> int:
     sizes = np.abs(weights[weights != 0]).tolist()
     return len(sizes) + len(set(sizes))
 
 
-def _climbed(weights: Ints, stakes: _Stakes, price: float) -> Ints:
+def _climbed(weights: Ints, objective: UnitObjective, price: float) -> Ints:
     """Moves one weight at a time by 1, or to 0, while that pays."""
-    heaviest, sums = np.abs(weights).max(), weights @ stakes.signals
-    best = stakes.best_threshold(sums)[0] - price * _bulk(weights)
+    heaviest, sums = np.abs(weights).max(), weights @ objective.signals
+    best = objective.best_threshold(sums)[0] - price * _complexity(weights)
     for _ in range(3):
         before = best
         for link in np.flatnonzero(weights):
             for change in sorted({-1, 1, -int(weights[link])}):
                 trial = weights.copy()
                 trial[link] += change
-                moved = sums + change * stakes.signals[link]
-                score = stakes.best_threshold(moved)[0] - price * _bulk(trial)
+                moved = sums + change * objective.signals[link]
+                score = objective.best_threshold(moved)[0] - price * _complexity(trial)
                 if score > best + 0.1 * price and abs(trial[link]) <= heaviest:
                     weights, sums, best = trial, moved, score
                     break

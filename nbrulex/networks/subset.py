@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nbrulex.logic.condition import Condition, Head, MofN
-from nbrulex.logic.rules import Group, RuleSet
+from nbrulex.logic.condition import Condition, Head
+from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.simplify import conjunction
+from nbrulex.logic.tests import MofN, Test
 from nbrulex.networks.network import Network
 from nbrulex.networks.nofm import with_best_biases
 from nbrulex.networks.pruning import signals, without, without_offsets
 from nbrulex.networks.restate import assemble
+from nbrulex.networks.settings import RuleSettings
 from nbrulex.networks.training import Examples
 from nbrulex.table.arrays import Array, Bools
 
@@ -19,17 +21,14 @@ POSITIVE_SETS = 30
 NEGATIVE_SETS = 5
 """βp and βn. Without such limits the search would not end."""
 
-Body = tuple[Group, ...]
+Body = tuple[Test, ...]
 
 
 def subset(
-    network: Network,
-    examples: Examples,
-    distance: float,
-    limit: float | None,
-    rng: np.random.Generator,
+    network: Network, examples: Examples, settings: RuleSettings, rng: np.random.Generator
 ) -> Iterator[RuleSet | None]:
     """Links lighter than `distance` are set aside, and the examples say which sets to try."""
+    distance, limit = settings.cluster_distance, settings.max_conditions
     network = without_offsets(network, examples.X)
     usual = signals(network, examples.X).mean(axis=1)
     network = without(network, np.abs(network.weights) < distance, usual)
@@ -63,7 +62,7 @@ def _bodies(
         wanted, *unwanted = (
             MofN(len(s), tuple(network.sources[i] for i in s)) for s in (positive, *negatives)
         )
-        bodies.append(conjunction([wanted, *(group.negation() for group in unwanted if group.n)]))
+        bodies.append(conjunction([wanted, *(test.negation() for test in unwanted if test.n)]))
     return [()] if () in bodies else bodies
 
 

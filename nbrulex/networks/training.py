@@ -4,20 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbrulex.networks import tuning
 from nbrulex.networks.network import Network, sigmoid
 from nbrulex.table.arrays import Array, Ints
-
-RATE = 0.05
-OWN = 0.1
-"""The decay on the theory's own links and on free hidden units, as a share of that on the rest."""
-KNEE = 0.1
-"""Decay grows with a weight's distance from its start up to here, and no further. So links that
-the data do not need stay near zero, while those that it does can grow large."""
-BATCH = 256
-STEPS_PER_EPOCH = 2
-"""At least: a small table is gone through more than once."""
-FEWEST_TO_HOLD_OUT = 400
-PATIENCE = 20
 
 
 @dataclass(frozen=True)
@@ -54,7 +43,7 @@ class Examples:
         return float(1 - self.targets[answers, np.arange(len(self))].sum() / self.targets.sum())
 
 
-def spread_back(network: Network, net_input: Array, slopes: Array) -> Array:
+def backpropagate(network: Network, net_input: Array, slopes: Array) -> Array:
     """Carries slopes with respect to the outputs' net inputs back to every unit's."""
     n = len(network.inputs)
     for level in network.levels[-2::-1]:
@@ -75,7 +64,7 @@ def loss_slopes(network: Network, net_input: Array, targets: Array) -> Array:
     for place, unit in enumerate(network.outputs):
         slopes[unit] += on[place] * undecided - credit[place]
         undecided -= credit[place]
-    return spread_back(network, net_input, slopes)
+    return backpropagate(network, net_input, slopes)
 
 
 class Trainer:
@@ -98,9 +87,9 @@ class Trainer:
         toward: Array | float = 0,
         boolean: bool = False,
         biases_only: bool = False,
-        cool: bool = False,
+        anneal: bool = False,
     ) -> Network:
-        """`cool` lowers the rate to nothing as it goes.
+        """`anneal` lowers the rate to nothing as it goes.
 
         With Boolean units, the slope of the sigmoid stands in for that of the step.
         """
@@ -108,18 +97,16 @@ class Trainer:
         gradient = np.empty_like(self._moments[0])
         mean, square = self._moments
         movable = network.links & (not biases_only)
-        for now in np.linspace(rate, 0 if cool else rate, steps, endpoint=False).tolist():
-            batch = (
-                examples
-                if len(examples) <= BATCH
-                else examples[self._rng.integers(len(examples), size=BATCH)]
-            )
+        for now in np.linspace(rate, 0 if anneal else rate, steps, endpoint=False).tolist():
+            batch = examples
+            if len(examples) > tuning.BATCH:
+                batch = examples[self._rng.integers(len(examples), size=tuning.BATCH)]
             net_input, active = network.forward(batch.X, boolean)
             slopes = loss_slopes(network, net_input, batch.targets) / len(batch)
             gradient[:, :n], gradient[:, n:-1] = slopes @ batch.X, slopes @ active.T
             gradient[:, -1] = slopes.sum(axis=1)
             gradient[:, :-1] += (
-                decay * (network.weights - toward).clip(-KNEE, KNEE)
+                decay * (network.weights - toward).clip(-tuning.KNEE, tuning.KNEE)
                 - gradient[:, -1:] * self._centre
             )
             self._steps += 1
@@ -138,10 +125,11 @@ def _softened(network: Network, n_rows: int) -> Network:
 
     The more rows there are to learn from, the less the rules' own conditions start out weighing.
     """
-    on_inputs = np.clip(2 * (100 / n_rows) ** 0.3, 0.7, 2)
+    on_inputs = np.clip(tuning.INPUT_SLOPES[1] * (100 / n_rows) ** 0.3, *tuning.INPUT_SLOPES)
     lightest = np.abs(network.weights).min(axis=1, where=network.weights != 0, initial=np.inf)
     over_units = network.weights[:, len(network.inputs) :].any(axis=1)
-    scale = np.where(np.isfinite(lightest), np.where(over_units, 6, on_inputs) / lightest, 1)
+    slope = np.where(over_units, tuning.UNIT_SLOPE, on_inputs)
+    scale = np.where(np.isfinite(lightest), slope / lightest, 1)
     scale = np.minimum(scale, 1).astype(np.float32)
     return replace(network, weights=network.weights * scale[:, None], bias=network.bias * scale)
 
@@ -157,27 +145,28 @@ def train(
     if max_epochs == 0:
         return network, 0
     order = rng.permutation(len(examples))
-    n_held = len(examples) // 10 if len(examples) >= FEWEST_TO_HOLD_OUT else 0
+    n_held = len(examples) // 10 if len(examples) >= tuning.FEWEST_TO_HOLD_OUT else 0
     held, rest = examples[order[:n_held]], examples[order[n_held:]]
     # A link that the theory lacks must earn its weight. That keeps each name to its meaning.
-    pull = np.where(network.weights != 0, OWN, 1).astype(np.float32) * decay
+    pull = np.where(network.weights != 0, tuning.OWN_DECAY, 1).astype(np.float32) * decay
     free = slice(len(network.inputs), len(network.inputs) + network.n_free)
-    pull[:, free] = OWN * decay
+    pull[:, free] = tuning.OWN_DECAY * decay
     network = _softened(network, len(examples))
     network.weights[:, free] = rng.normal(0, 0.5, pull[:, free].shape) * network.links[:, free]
     trainer = Trainer(network, rest, rng)
     # A rough theory is mostly too strict or too lax. Putting that right first leaves the weights
     # nearer to the theory's than if they had to make up for it.
-    trainer.run(100, 0.2, biases_only=True)
-    steps = int(np.clip(len(rest) // BATCH, STEPS_PER_EPOCH, 100))
+    trainer.run(tuning.BIAS_STEPS, tuning.BIAS_RATE, biases_only=True)
+    steps = int(np.clip(len(rest) // tuning.BATCH, *tuning.STEPS_PER_EPOCH))
     best, least, epoch, best_epoch = network, np.inf, 0, 0
-    while epoch < max_epochs and epoch - best_epoch < PATIENCE:
+    while epoch < max_epochs and epoch - best_epoch < tuning.EPOCH_PATIENCE:
         epoch += 1
-        trained = trainer.run(steps, RATE / (1 + epoch / 30), pull / len(rest), network.weights)
+        rate = tuning.RATE / (1 + epoch / tuning.RATE_HALVED)
+        trained = trainer.run(steps, rate, pull / len(rest), network.weights)
         loss = held.loss(trained)
         if loss < least or not n_held:
             best, least, best_epoch = trained.copy(), loss, epoch
     if n_held:  # The held-out rows have done their job, and can now be learnt from.
-        last = Trainer(best, examples, rng)
-        best = last.run(200, RATE / 2, pull / len(examples), network.weights, cool=True)
+        last, pull = Trainer(best, examples, rng), pull / len(examples)
+        best = last.run(tuning.LAST_STEPS, tuning.RATE / 2, pull, network.weights, anneal=True)
     return best, epoch

@@ -1,66 +1,45 @@
 """The sliders and boxes that the explorer offers for the settings of an extraction."""
 
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from nbrulex.networks.settings import RULE_METHODS, RuleSettings
 from nbrulex.trees.settings import METHODS, TreeSettings
+from nbrulex.views import wire
 
 Settings = TreeSettings | RuleSettings
 
 
-@dataclass(frozen=True)
-class Control:
-    """One setting's control. It has a slider if it has `stops`; its box takes any value."""
-
-    name: str
-    label: str
-    help: str
-    stops: tuple[float, ...] = ()
-    choices: tuple[str, ...] = ()
-
-
 UNLIMITED = "∞"
 _SHARES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4)
-CONTROLS = (
-    Control(
-        "size_limit", "Size limit", "The most tests in the tree", (*range(1, 21), 25, 30, 40, 50)
-    ),
-    Control(
-        "s_min",
-        "S_min",
-        "Instances behind each test",
-        (50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000),
-    ),
-    Control("epsilon", "ε", "Impurity that a leaf may keep", _SHARES),
-    Control("delta", "δ", "Risk of calling a leaf too soon", _SHARES),
-    Control("method", "Method", "“paper” is TREPAN as published", choices=METHODS),
-    Control("max_conditions", "Condition limit", "The most conditions in the tree"),
-    Control("random_state", "Seed", "The same seed, the same tree"),
-)
-RULE_CONTROLS = (
-    Control(
-        "cluster_distance",
-        "Cluster distance",
-        "Weights closer than this become one",
-        (0, 0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 1, 1.5, 2.5, 5, 10),
-    ),
-    Control(
-        "max_conditions",
-        "Condition limit",
-        "The most conditions in all the rules",
-        (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300),
-    ),
-    Control("method", "Method", "“nofm” and “subset” are as published", choices=RULE_METHODS),
-    Control("random_state", "Seed", "The same seed, the same rules"),
-)
+_SIZES = (*range(1, 21), 25, 30, 40, 50)
+_S_MINS = (50, 100, 200, 500, 1000, 2000, 5000, 10000, 20000)
+_DISTANCES = (0, 0.05, 0.1, 0.15, 0.25, 0.4, 0.6, 1, 1.5, 2.5, 5, 10)
+_CONDITIONS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300)
+
+Controls = dict[str, tuple[str, str, tuple[float | str, ...]]]
+"""By setting: its label, its help, and its slider's stops or its menu's choices."""
+
+CONTROLS: Controls = {
+    "size_limit": ("Size limit", "The most tests in the tree", _SIZES),
+    "s_min": ("S_min", "Instances behind each test", _S_MINS),
+    "epsilon": ("ε", "Impurity that a leaf may keep", _SHARES),
+    "delta": ("δ", "Risk of calling a leaf too soon", _SHARES),
+    "method": ("Method", "“paper” is TREPAN as published", METHODS),
+    "max_conditions": ("Condition limit", "The most conditions in the tree", ()),
+    "random_state": ("Seed", "The same seed, the same tree", ()),
+}
+RULE_CONTROLS: Controls = {
+    "cluster_distance": ("Cluster distance", "Weights closer than this become one", _DISTANCES),
+    "max_conditions": ("Condition limit", "The most conditions in all the rules", _CONDITIONS),
+    "method": ("Method", "“nofm” and “subset” are as published", RULE_METHODS),
+    "random_state": ("Seed", "The same seed, the same rules", ()),
+}
 
 
-def describe_controls(settings: Settings) -> list[dict[str, Any]]:
-    """Each control with its value, as the front end's `Control`."""
-    controls: tuple[Control, ...] = RULE_CONTROLS
-    placeholders = {"max_conditions": "auto"}
+def describe_controls(settings: Settings) -> list[wire.Control]:
+    controls, placeholders = RULE_CONTROLS, {"max_conditions": "auto"}
     if isinstance(settings, TreeSettings):
         controls, unset = CONTROLS, replace(settings, epsilon=None, max_conditions=None)
         placeholders = {
@@ -69,11 +48,15 @@ def describe_controls(settings: Settings) -> list[dict[str, Any]]:
         }
     return [
         {
-            **asdict(control),
-            "value": _shown(getattr(settings, control.name)),
-            "placeholder": placeholders.get(control.name, ""),
+            "name": name,
+            "label": label,
+            "help": about,
+            "value": _shown(getattr(settings, name)),
+            "placeholder": placeholders.get(name, ""),
+            "stops": [option for option in options if not isinstance(option, str)],
+            "choices": [option for option in options if isinstance(option, str)],
         }
-        for control in controls
+        for name, (label, about, options) in controls.items()
     ]
 
 

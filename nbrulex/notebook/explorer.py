@@ -6,20 +6,20 @@ from typing import Any
 
 import traitlets
 
-from nbrulex.explanation import Explanation
+from nbrulex.explanation.base import Explanation
 from nbrulex.extract.rules import RuleExtractor
 from nbrulex.extract.trees import TreeExtractor
-from nbrulex.formats.rows import Rows
-from nbrulex.learners import KBANN
+from nbrulex.learners.kbann import KBANN
+from nbrulex.models.oracle import Output
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.notebook.controls import Settings, describe_controls, from_control, python_call
 from nbrulex.notebook.job import Job
 from nbrulex.notebook.widget import Reply, Viewer
-from nbrulex.progress import finish
+from nbrulex.progress import run_to_end
 from nbrulex.table.frames import Frame
-from nbrulex.table.oracle import Oracle, Output
 from nbrulex.table.schema import Schema
 from nbrulex.trees.settings import TreeSettings
+from nbrulex.views.rows import Rows
 
 _SETTINGS = {field.name for kind in (TreeSettings, RuleSettings) for field in fields(kind)}
 
@@ -46,12 +46,12 @@ class Explorer(Viewer):
         self._names = list(asdict(settings))
         self._settings = self._shown_settings = settings
         self._job: Job[Explanation] | None = None
-        first = finish(steps(settings), f"Extracting a {self._result}")
+        first = run_to_end(steps(settings), f"Extracting a {self._result}")
         self._finished = {settings: first}
         controls = describe_controls(settings)
         super().__init__(first, rows(first.schema), _controls=controls, **asdict(settings))
 
-    def _settle(self) -> None:
+    def _wait(self) -> None:
         with self._lock:
             self._follow_settings()  # Another observer may be ahead of ours.
             if self._job is not None:
@@ -246,5 +246,5 @@ def view(explanation: Explanation, X: Frame = None, *, model: Any = None, y: Any
         if model is not None or y is not None:
             raise ValueError("model and y say something only about rows. Pass X too.")
         return Viewer(explanation, None)
-    answers = None if model is None else Oracle(model, X, explanation.output).answers
+    answers = None if model is None else explanation.oracle(model, X).answers
     return Viewer(explanation, Rows(X, explanation.schema, answers, y))

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_DRAFT_SECONDS = 0.05  # Quicker extractions show only their result, with no flicker.
+_PREVIEW_SECONDS = 0.05  # Quicker extractions show only their result, with no flicker.
 
 
 class Job(Generic[T]):
@@ -29,7 +29,7 @@ class Job(Generic[T]):
     ) -> None:
         self._steps, self._show, self._fail, self._lock = steps, show, fail, lock
         self._best: T | None = None
-        self._draft: T | None = None
+        self._preview: T | None = None
         self._shown_at = time.monotonic()
         self._running = True
         self.error: BaseException | None = None
@@ -72,7 +72,7 @@ class Job(Generic[T]):
                 self._fail(error)
                 return
             if result is not None:
-                self._best = self._draft = result
-            if self._draft is not None and time.monotonic() - self._shown_at > _DRAFT_SECONDS:
-                self._show(self._draft, False)
-                self._draft, self._shown_at = None, time.monotonic()
+                self._best = self._preview = result
+            if self._preview is not None and time.monotonic() - self._shown_at > _PREVIEW_SECONDS:
+                self._show(self._preview, False)
+                self._preview, self._shown_at = None, time.monotonic()

@@ -2,18 +2,17 @@
 
 import ast
 import keyword
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from IPython.core.error import UsageError
-
-if TYPE_CHECKING:
-    from nbrulex.notebook.explorer import Explorer
 
 _USAGE = "Write: %explore model X_train [X_test [y_test]] [setting=value ...]"
 
 
-def register(shell: Any) -> None:
-    def explore(line: str) -> "Explorer":
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext nbrulex` calls."""
+
+    def explore(line: str) -> object:
         """%explore model X_train [X_test [y_test]] [setting=value ...]
 
         Opens `rx.explore` on variables of the notebook, as in `%explore net X size_limit=5`.
@@ -35,7 +34,7 @@ def register(shell: Any) -> None:
 
         Parses the rest of the cell with `rx.Theory.parse`, and keeps the result as `name`.
         """
-        from nbrulex.theory import Theory
+        from nbrulex.explanation.theory import Theory
 
         name = line.strip()
         if not name.isidentifier() or keyword.iskeyword(name):

@@ -7,20 +7,22 @@ import anywidget
 import numpy as np
 import traitlets
 
-from nbrulex.explanation import Explanation
-from nbrulex.formats.page import bundled, page_of
-from nbrulex.formats.rows import Rows
+from nbrulex.explanation.base import Explanation
 from nbrulex.table.arrays import Ints
 from nbrulex.table.frames import take
+from nbrulex.views import wire
+from nbrulex.views.page import bundled, page_of
+from nbrulex.views.rows import Rows
+from nbrulex.views.state import Keys
 
 Reply = tuple[dict[str, Any], list[bytes]]
 
 
-class _Settled(traitlets.Any):
+class _Awaited(traitlets.Any):
     """A trait that waits for a pending extraction when it is read."""
 
     def get(self, obj: Any, cls: Any = None) -> Any:
-        obj._settle()
+        obj._wait()
         return super().get(obj, cls)
 
 
@@ -35,22 +37,22 @@ class Viewer(anywidget.AnyWidget):
         read-only trait, so `observe` and `ipywidgets.dlink` work.
     """
 
-    selected_rows = _Settled(read_only=True)
+    selected_rows = _Awaited(read_only=True)
 
     _esm = bundled("explorer.js")
     _css = bundled("explorer.css")
-    _exports: tuple[str, ...] = ("svg", "sql", "html")
+    _exports: tuple[wire.ExportKind, ...] = ("svg", "sql", "html")
 
     # `State` in js/src/wire.ts. This is saved with a notebook, so it holds nothing per row.
-    _drawing = traitlets.Dict().tag(sync=True)
-    _controls: traitlets.List[dict[str, Any]] = traitlets.List().tag(sync=True)
+    _view = traitlets.Dict().tag(sync=True)
+    _controls: traitlets.List[wire.Control] = traitlets.List().tag(sync=True)
     _busy = traitlets.Bool(False).tag(sync=True)
     _error = traitlets.Unicode("").tag(sync=True)
     _pinned = traitlets.Unicode(None, allow_none=True).tag(sync=True)
     _collapsed = traitlets.Dict().tag(sync=True)
 
     def __init__(self, explanation: Explanation, rows: Rows | None, **traits: Any) -> None:
-        self._rows = rows
+        self._rows, self._keys = rows, Keys()
         self._lock = threading.RLock()
         self._selected: Ints | None = None
         super().__init__(**traits)
@@ -62,10 +64,10 @@ class Viewer(anywidget.AnyWidget):
     def explanation(self) -> Explanation:
         """The finished result for the current settings. Reading it waits for any extraction."""
         with self._lock:
-            self._settle()
+            self._wait()
             return self._shown
 
-    def _settle(self) -> None:
+    def _wait(self) -> None:
         """Finish what is being extracted. With no settings, nothing ever is."""
 
     @traitlets.observe("_pinned")
@@ -73,15 +75,15 @@ class Viewer(anywidget.AnyWidget):
         with self._lock:
             if self._rows is None or self._busy:  # Observers never hear of a preview's rows.
                 return
-            positions = self._drawn.positions(self._pinned)
+            positions = self._shown_view.positions(self._pinned)
             if self._selected is None or not np.array_equal(positions, self._selected):
                 self._selected = positions
                 self.set_trait("selected_rows", take(self._rows.X, positions))
 
     def _draw(self, explanation: Explanation) -> None:
-        self._drawn = explanation.drawing(self._rows)
+        self._shown_view = explanation.view(self._rows, self._keys)
         self._shown = explanation
-        self._drawing = self._drawn.state(self._exports)
+        self._view = dict(self._shown_view.state(self._exports))
 
     def _receive(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         with self._lock:
@@ -92,7 +94,7 @@ class Viewer(anywidget.AnyWidget):
         """Answer one of the `Exchanges` of js/src/wire.ts."""
         match request, self._rows:
             case {"kind": "rows"}, Rows():
-                return {"version": self._drawn.version}, self._drawn.buffers()
+                return {"version": self._shown_view.version}, self._shown_view.buffers()
             case {"kind": "axis", "axis": number}, Rows() as rows:
                 axis = rows.axis(number)
                 return {"ticks": axis.ticks}, [axis.positions.tobytes()]
@@ -103,8 +105,8 @@ class Viewer(anywidget.AnyWidget):
             case {"kind": "export", "format": "sql"}, _:
                 return {"text": self._shown.to_sql()}, []
             case {"kind": "export", "format": "html", "rows": with_rows}, _:
-                drawing = self._drawn if with_rows else self._shown.drawing(None)
-                return {"text": page_of(drawing, self._shown.to_svg())}, []
+                view = self._shown_view if with_rows else self._shown.view(None, Keys())
+                return {"text": page_of(view, self._shown.to_svg())}, []
         raise ValueError(f"The explorer has no answer to {request!r}.")
 
     def __repr__(self) -> str:

@@ -10,9 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbrulex.logic.condition import Condition, Head, MofN, reference
-from nbrulex.logic.rules import Rule, RuleSet, unused_name
+from nbrulex.logic.condition import Condition, Head, reference
+from nbrulex.logic.rules import Derived, Rule, RuleSet, unused_name
 from nbrulex.logic.simplify import conjunction
+from nbrulex.logic.tests import MofN
 from nbrulex.revision.induce import Inducer
 from nbrulex.table.arrays import Array, Bools
 from nbrulex.table.cells import Cells, Table
@@ -58,7 +59,7 @@ class _Goal:
         self._most_rules = len(rules) + MOST_NEW_RULES
         self.positive, self.negative, self._done = positive, negative, done
 
-    def derive(self, rules: list[Rule]) -> tuple[Table, list[Bools]]:
+    def derive(self, rules: list[Rule]) -> Derived:
         # A head that has lost all its rules is false.
         heads = {self.head, *(name for rule in rules for name in rule.uses)}
         false: dict[Hashable, Cells] = {
@@ -184,15 +185,14 @@ def _blocked(
 ) -> frozenset[Obstacle]:
     """The fewest antecedents, in this rule or under it, that keep it from firing on one row."""
     obstacles: set[Obstacle] = set()
-    for group in rule.body:
-        assert isinstance(group, MofN)
+    for test in rule.body:
         options = []
-        for condition in group.conditions:
+        for condition in test.conditions:
             name = condition.feature.name if isinstance(condition.feature, Head) else None
             if condition in failing:
                 lower = below.get(name) if name and name != cut and not condition.negated else None
                 options.append(lower or frozenset({(number, condition)}))
-        short = len(options) - (group.n - group.m)
+        short = len(options) - (test.n - test.in_integers()[0])
         obstacles.update(*sorted(options, key=len)[: max(short, 0)])
     return frozenset(obstacles)
 
@@ -200,17 +200,15 @@ def _blocked(
 def _without(rule: Rule, conditions: set[Condition]) -> Rule:
     """As if these antecedents always held."""
     body = []
-    for group in rule.body:
-        assert isinstance(group, MofN)
-        kept = tuple(c for c in group.conditions if c not in conditions)
-        if (m := group.m - (group.n - len(kept))) > 0:
+    for test in rule.body:
+        kept = tuple(c for c in test.conditions if c not in conditions)
+        if (m := test.in_integers()[0] - (test.n - len(kept))) > 0:
             body.append(MofN(m, kept))
     return replace(rule, body=tuple(body))
 
 
 def _with(rule: Rule, extra: tuple[Condition, ...]) -> Rule:
-    groups = [group for group in rule.body if isinstance(group, MofN)]
-    return Rule(rule.head, conjunction([*groups, MofN(len(extra), extra)]))
+    return Rule(rule.head, conjunction([*rule.body, MofN(len(extra), extra)]))
 
 
 def _without_dead_rules(whole: RuleSet) -> RuleSet:
@@ -222,12 +220,10 @@ def _without_dead_rules(whole: RuleSet) -> RuleSet:
         rules = []
         for rule in loosened:
             body = [
-                replace(
-                    group, conditions=tuple(c for c in group.conditions if c.negation() not in true)
-                )
-                for group in rule.body
+                test.with_conditions(c for c in test.conditions if c.negation() not in true)
+                for test in rule.body
             ]
-            if all(group.in_integers()[0] <= len(group.conditions) for group in body):
+            if all(test.in_integers()[0] <= len(test.conditions) for test in body):
                 rules.append(replace(rule, body=tuple(body)))
     heads = {rule.head for rule in rules}
     outputs = tuple((head, label) for head, label in whole.outputs if head in heads)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbrulex.logic.condition import Condition
-from nbrulex.search.board import Mask, pack
+from nbrulex.splits.packed import Mask, pack
 from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import Table
 
@@ -13,14 +13,14 @@ from nbrulex.table.cells import Table
 class Inducer:
     def __init__(self, inputs: Sequence[Condition], table: Table) -> None:
         self._conditions = [*inputs, *(condition.negation() for condition in inputs)]
-        self._held = np.array([_packed(condition.holds(table)) for condition in self._conditions])
+        self._held = np.array([pack(condition.holds(table)) for condition in self._conditions])
 
     def cover(self, positive: Bools, negative: Bools) -> list[tuple[Condition, ...]]:
         """Conjunctions that hold for no negative row, and together for the positive ones.
 
         A positive row that no conjunction can tell from a negative one is passed over.
         """
-        left, against = _packed(positive), _packed(negative)
+        left, against = pack(positive), pack(negative)
         found = []
         while left.any():
             chosen = []
@@ -42,7 +42,3 @@ class Inducer:
 
     def _counts(self, rows: Mask) -> Ints:
         return np.asarray(np.bitwise_count(self._held & rows).sum(axis=1, dtype=np.intp))
-
-
-def _packed(rows: Bools) -> Mask:
-    return pack(np.pad(rows, (0, -len(rows) % 64)))

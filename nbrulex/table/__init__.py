@@ -1,1 +1,1 @@
-"""The user's frames and models, as the arrays and class codes that the engines work on."""
+"""The user's frames, as the arrays that the engines work on."""

@@ -1,6 +1,7 @@
 """One column's values, in the form that a condition is evaluated on."""
 
 import contextlib
+import datetime as dt
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -106,3 +107,16 @@ def cells_of(column: "pd.Series[Any]") -> Cells:
     if kind == "f" or (kind in "iu" and not (column.abs() > EXACT_IN_FLOAT).any()):
         return np.ascontiguousarray(column.to_numpy(np.float64, na_value=np.nan))
     return coded(column)
+
+
+def name_text(name: Hashable) -> str:
+    """A column named by its position reads `x3`."""
+    return f"x{name}" if isinstance(name, int) else str(name)
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, dt.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, float) and (value == 0 or 1e-9 < abs(value) < 1e16):
+        return np.format_float_positional(value, trim="-")
+    return str(value)

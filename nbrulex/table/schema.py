@@ -1,6 +1,5 @@
 """What an explanation remembers about the table that it came from. It holds nothing per row."""
 
-import difflib
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,7 @@ import numpy as np
 
 from nbrulex.table.cells import Table, cells_of
 from nbrulex.table.frames import Frame, as_pandas, checked, column_names
+from nbrulex.table.validation import closest
 
 Kind = Literal["number", "date", "category"]
 
@@ -51,8 +51,7 @@ class Schema:
 def read_table(X: Frame, names: Collection[Hashable]) -> Table:
     present = column_names(X)
     for name in set(names).difference(present):
-        near = difflib.get_close_matches(str(name), map(str, present), n=1)
-        hint = f" The nearest that it has is {near[0]!r}." if near else ""
+        hint = "".join(f" The nearest that it has is {n!r}." for n in closest(name, present))
         raise ValueError(f"X has no column {name!r}, which the explanation tests.{hint}")
     frame = as_pandas(X, names)
     return Table({name: cells_of(column) for name, column in frame.items()}, len(frame))

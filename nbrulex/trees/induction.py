@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaincinv
 
-from nbrulex.logic.condition import Condition, MofN, Switch
-from nbrulex.search.board import Board
-from nbrulex.search.candidates import Candidates
-from nbrulex.search.hill_climb import best_by_ratio, best_test, information
-from nbrulex.search.instances import Instances
+from nbrulex.logic.condition import Condition
+from nbrulex.logic.tests import MofN, Switch, Test
+from nbrulex.sampling.instances import Instances
+from nbrulex.splits.candidates import Candidates
+from nbrulex.splits.hill_climb import best_by_ratio, best_test, information
+from nbrulex.splits.packed import PackedInstances
 from nbrulex.table.arrays import Array, Floats
 from nbrulex.table.features import Domain
-from nbrulex.trees.draft import Draft, freeze
+from nbrulex.trees.growing import GrowingNode, freeze
 
 CONFIDENCES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, None)
 FOLDS = 5
@@ -24,7 +25,7 @@ FEWEST = 2
 
 
 class Split(NamedTuple):
-    test: MofN
+    test: Test
     shared: int | None = None
     """A feature whose missing values go down every branch, in part."""
 
@@ -32,57 +33,57 @@ class Split(NamedTuple):
 class Grown(NamedTuple):
     """An unpruned tree, with the weight of each class at each node."""
 
-    root: Draft
-    counts: dict[Draft, Floats]
+    root: GrowingNode
+    counts: dict[GrowingNode, Floats]
 
 
 def grow(
-    rows: Instances, domains: Sequence[Domain], choose: Callable[[Board], Split | None]
+    rows: Instances, domains: Sequence[Domain], choose: Callable[[PackedInstances], Split | None]
 ) -> Grown:
-    grown = Grown(Draft(0), {})
+    grown = Grown(GrowingNode(0), {})
     pending = [(grown.root, rows, np.ones(len(rows)))]
     while pending:
-        draft, rows, weights = pending.pop()
-        counts = grown.counts[draft] = np.asarray(np.bincount(rows.y, weights), dtype=np.float64)
-        draft.label, draft.reason = int(counts.argmax()), "no_split"
+        node, rows, weights = pending.pop()
+        counts = grown.counts[node] = np.asarray(np.bincount(rows.y, weights), dtype=np.float64)
+        node.label, node.reason = int(counts.argmax()), "no_split"
         if counts.sum() < 2 * FEWEST or counts.sum() - counts.max() < 0.5:
             continue
-        split = choose(Board(Candidates(rows, domains, CUTS), rows, weights))
+        split = choose(PackedInstances(Candidates(rows, domains, CUTS), rows, weights))
         if split is None:
             continue
         unknown = (
             np.zeros(len(rows), bool) if split.shared is None else np.isnan(rows.X[split.shared])
         )
         taken = [test.holds(rows.X) & ~unknown for _, test in split.test.branches]
-        draft.test, draft.children = split.test, [Draft(0) for _ in taken]
-        for child, here in zip(draft.children, taken, strict=True):
+        node.test, node.children = split.test, [GrowingNode(0) for _ in taken]
+        for child, here in zip(node.children, taken, strict=True):
             share = weights[here].sum() / weights[~unknown].sum()
             passed = np.where(unknown, share * weights, weights)
             pending.append((child, rows[here | unknown], passed[here | unknown]))
     return grown
 
 
-def id2of3_split(board: Board) -> Split | None:
-    test = best_test(board)
+def id2of3_split(packed: PackedInstances) -> Split | None:
+    test = best_test(packed)
     return Split(test) if test else None
 
 
-def c45_split(board: Board) -> Split | None:
+def c45_split(packed: PackedInstances) -> Split | None:
     """The best gain ratio among the features, each split in its own best way."""
-    held, total = board.counts_by_literal(board.everyone), board.counts(board.everyone)
-    held, groups = held[:, : len(board.candidates)], list(board.candidates.groups())
+    held, total = packed.counts_by_literal(packed.everyone), packed.counts(packed.everyone)
+    held, groups = held[:, : len(packed.candidates)], list(packed.candidates.groups())
     # Each column is contiguous, like `total`, so that their sums round alike.
     known = np.tile(total, (held.shape[1], 1)).T
     for feature, op, literals in groups:
         if op == "missing":
-            known[:, board.candidates.features[: held.shape[1]] == feature] -= held[:, literals]
+            known[:, packed.candidates.features[: held.shape[1]] == feature] -= held[:, literals]
     # Most nodes are small, so all two-way splits are scored in one pass, not a feature at a time.
     in_two = _scores(np.stack([held, known - held], axis=1), known, total)
     options = []
     for feature, op, literals in groups:
         if op in ("missing", ">") or not len(literals):
             continue
-        if op == "=" and len(literals) > 2 and not board.candidates.domains[feature].one_hot:
+        if op == "=" and len(literals) > 2 and not packed.candidates.domains[feature].one_hot:
             here = known[:, literals[0]]
             parts, literals = _by_category(held, literals, here)
             scores, at = _scores(parts[:, :, None], here[:, None], total), 0
@@ -96,9 +97,9 @@ def c45_split(board: Board) -> Split | None:
     if best is None:
         return None
     _, _, feature, literals, sizes = options[best]
-    conditions = tuple(map(board.condition, literals))
+    conditions = tuple(map(packed.condition, literals))
     if len(conditions) > 1:
-        return Split(Switch(1, conditions), feature)
+        return Split(Switch(conditions), feature)
     return Split(MofN(1, (_missing_to_the_larger(conditions[0], sizes),)), feature)
 
 
@@ -133,26 +134,26 @@ def _missing_to_the_larger(condition: Condition, sizes: Array) -> Condition:
     return replace(condition, op=">") if condition.op == "<=" and sizes[0] > sizes[1] else condition
 
 
-def pruned(grown: Grown, confidence: float | None) -> Draft:
+def pruned(grown: Grown, confidence: float | None) -> GrowingNode:
     """Pessimistic pruning: a subtree goes if a leaf's upper error bound is no more than its own."""
-    copies: dict[Draft, tuple[Draft, float]] = {}
-    for draft in reversed(list(grown.root.preorder())):
-        size, right = grown.counts[draft].sum(), grown.counts[draft].max()
+    copies: dict[GrowingNode, tuple[GrowingNode, float]] = {}
+    for node in reversed(list(grown.root.preorder())):
+        size, right = grown.counts[node].sum(), grown.counts[node].max()
         as_leaf = size * betaincinv(size - right + 1, right, 1 - (confidence or 0))
-        below = sum(copies[child][1] for child in draft.children)
-        if not draft.children:
-            copies[draft] = draft, as_leaf
+        below = sum(copies[child][1] for child in node.children)
+        if not node.children:
+            copies[node] = node, as_leaf
         elif confidence is not None and as_leaf <= below + 0.1:
-            copies[draft] = Draft(draft.label, reason="pruned"), as_leaf
+            copies[node] = GrowingNode(node.label, reason="pruned"), as_leaf
         else:
-            copies[draft] = replace(draft, children=[copies[c][0] for c in draft.children]), below
+            copies[node] = replace(node, children=[copies[c][0] for c in node.children]), below
     return copies[grown.root][0]
 
 
 def held_out_scores(
     rows: Instances,
     domains: Sequence[Domain],
-    choose: Callable[[Board], Split | None],
+    choose: Callable[[PackedInstances], Split | None],
     rng: np.random.Generator,
 ) -> Iterator[list[int]]:
     """For each fold, the held-out rows that each of `CONFIDENCES` gets right."""

@@ -1,6 +1,6 @@
 """How much a tree extraction may hold at once, counted in cells: instances times features."""
 
-from nbrulex.search.purity import purity_draws
+from nbrulex.sampling.purity import purity_draws
 from nbrulex.trees.settings import TreeSettings
 
 MAX_NODE_CELLS = 20_000_000
@@ -11,7 +11,7 @@ NARROWEST = 30
 """An instance takes about this many cells' room apart from its features."""
 
 
-def room(n_features: int) -> int:
+def max_instances(n_features: int) -> int:
     """The instances that fit in `MOST_CELLS`."""
     return MOST_CELLS // max(n_features, NARROWEST)
 

@@ -4,7 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from nbrulex.table.ranges import check_choice, check_number, check_seed
+from nbrulex.table.validation import (
+    COUNT,
+    SEED,
+    check_choice,
+    check_fields,
+)
 
 Method = Literal["refined", "paper"]
 METHODS = ("refined", "paper")
@@ -25,21 +30,9 @@ class TreeSettings:
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)
-        checked = {
-            "size_limit": check_number("size_limit", self.size_limit, 0, 500, whole=True),
-            "s_min": check_number("s_min", self.s_min, 10, 100_000, whole=True),
-            "delta": check_number("delta", self.delta, 0.0001, 0.5),
-            "max_queries": check_number("max_queries", self.max_queries, 0, math.inf, whole=True),
-            "random_state": check_seed(self.random_state),
-        }
-        if self.epsilon is not None:
-            checked["epsilon"] = check_number("epsilon", self.epsilon, 0.001, 0.5)
-        if self.max_conditions is not None:
-            checked["max_conditions"] = check_number(
-                "max_conditions", self.max_conditions, 0, math.inf, whole=True
-            )
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
+        check_fields(self, size_limit=(0, 500, True), s_min=(10, 100_000, True), random_state=SEED)
+        check_fields(self, epsilon=(0.001, 0.5, False), delta=(0.0001, 0.5, False))
+        check_fields(self, max_conditions=COUNT, max_queries=COUNT)
 
     @property
     def effective_epsilon(self) -> float:

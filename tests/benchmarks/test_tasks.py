@@ -1,3 +1,6 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 from benchmarks.tasks import TASKS, cart, disagreement, folds
@@ -29,7 +32,8 @@ def test_a_fold_holds_rows_out_and_cart_follows_the_network():
     X, y = TASKS["cancer"]()
     fold = next(folds(X, y))
     assert sorted([*fold.X_train.index, *fold.X_test.index]) == list(X.index)
-    assert disagreement(fold.model, fold) == 0
+    always_one = SimpleNamespace(predict=lambda rows: np.ones(len(rows)))
+    assert 0.2 < disagreement(always_one, fold) == np.mean(fold.model.predict(fold.X_test) == 0)
     assert cart(fold, tests=3)[-1].get_n_leaves() == 4
     # The teacher is the network, which gets some training rows wrong, and not the true labels.
     learnt = cart(fold, tests=500).predict(fold.X_train).tolist()

@@ -1,12 +1,14 @@
 """The explorer in real JupyterLab. The `page` fixture checks that no request leaves the machine."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
 import nbrulex as rx
-from nbrulex.formats.text import condition_text, quantifier
-from nbrulex.notebook.controls import CONTROLS
+from nbrulex.logic.wording import condition_text
+from nbrulex.notebook.controls import describe_controls
+from nbrulex.trees.settings import TreeSettings
 from tests.browser.axe import violations
 from tests.browser.reading import card, hover, lit_rows, picture, reaching
 from tests.browser.subject import X_TEST, X, model
@@ -42,7 +44,7 @@ def expect_tree(explorer, tree):
         if node.test is None:
             lines.append(tree.tree.labels[node.label])
         else:
-            lines.append(quantifier(node.test))
+            lines.append(node.test.heading)
             lines.extend(condition_text(c, tree.schema) for c in node.test.conditions)
     explorer.page.wait_for_function(SHOWS_LINES, arg=list(filter(None, lines)))
     expect(explorer.locator(".rx-figures")).to_contain_text(f"Queries{tree.n_queries:,}")
@@ -74,7 +76,8 @@ def test_sliders_hover_and_pinning(notebook, page):
     expect_tree(explorer, tree)
 
     # S_min goes last, since δ matters only while samples are small.
-    size_limit, s_min, epsilon, delta = CONTROLS[:4]
+    controls = [SimpleNamespace(**c) for c in describe_controls(TreeSettings())]
+    size_limit, s_min, epsilon, delta = controls[:4]
     moves = next(telling_moves([size_limit, epsilon, delta, s_min], START, tree))
     for control, stop, tree in moves:
         explorer.get_by_role("slider", name=control.label).press("Home")
@@ -116,7 +119,7 @@ def test_views_containers_and_reloading(notebook, page):
         page.get_by_role("tab", name=tab, exact=True).click()
         expect(card(explorer, 1)).to_have_attribute("aria-selected", pinned)
         expect(card(explorer, 1)).to_be_in_viewport(ratio=0.99)
-        expect(explorer.locator(".rx-band").first).to_be_visible()
+        expect(explorer.locator(".rx-edge").first).to_be_visible()
 
     command("docmanager:save")
     page.reload()

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 import nbrulex as rx
-from nbrulex.logic.condition import Condition, MofN
+from nbrulex.logic.condition import Condition
+from nbrulex.logic.tests import MofN
 from nbrulex.logic.tree import Node, Tree
 from tests.browser.axe import violations
 from tests.browser.reading import card, expand_all, hover, lit_rows, picture, reaching

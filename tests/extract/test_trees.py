@@ -38,17 +38,17 @@ def test_a_three_class_pipeline_is_followed_on_held_out_rows(method):
     assert result.per_class["rows"].tolist() == np.bincount(MODEL.predict(X_test)).tolist()
 
 
-def test_counts_rules_and_accounts_agree_with_apply(method):
+def test_counts_rules_and_paths_agree_with_apply(method):
     tree = rx.extract_tree(MODEL, X_train, method=method, size_limit=4)
     rules, leaves = tree.to_frame(), pd.Series(tree.apply(X_train))
     assert rules["training_rows"].to_dict() == {
         leaf: (leaves == leaf).sum() for leaf in rules.index
     }
     assert (rules["class"][leaves] == tree.predict(X_train)).all()
-    account = tree.explain(X_train.iloc[0])
+    path = tree.explain(X_train.iloc[0])
     turns = [tree.tree.branch_to(i)[0] == "yes" for i in tree.tree.path(leaves[0])[1:]]
-    assert [step.held for step in account.steps] == turns
-    assert account.label == tree.predict(X_train)[0]
+    assert [step.held for step in path.steps] == turns
+    assert path.label == tree.predict(X_train)[0]
 
 
 def test_a_result_does_not_depend_on_what_was_cached(method):

@@ -4,8 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbrulex.logic.condition import Condition, MofN
+from nbrulex.logic.condition import Condition
 from nbrulex.logic.simplify import conjunction
+from nbrulex.logic.tests import MofN
 
 GRID = np.array(list(itertools.product([0, 0.5, 1, 1.5, 2, np.nan], repeat=2))).T
 ops = st.sampled_from(["<=", "<", ">", ">=", "=", "missing"])

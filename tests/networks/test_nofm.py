@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbrulex.logic.condition import Condition, MofN
+from nbrulex.logic.condition import Condition
+from nbrulex.logic.tests import MofN
 from nbrulex.networks.network import Network
 from nbrulex.networks.nofm import averaged, eliminations, nofm
 from nbrulex.networks.restate import restate
+from nbrulex.networks.settings import RuleSettings
 from nbrulex.networks.subset import subset
 from nbrulex.networks.training import Examples
 from nbrulex.table.cells import Table
@@ -41,7 +43,7 @@ EXAMPLES = Examples.labelled(X, FIGURE_3.probabilities(X).argmax(axis=0), 2)
 
 
 def extracted(method):
-    *_, rules = method(FIGURE_3, EXAMPLES, 0.25, None, np.random.default_rng(0))
+    *_, rules = method(FIGURE_3, EXAMPLES, RuleSettings(), np.random.default_rng(0))
     return rules.rules
 
 

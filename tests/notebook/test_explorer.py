@@ -104,12 +104,12 @@ def test_a_bad_setting_is_refused_from_python_and_from_a_control():
 def test_a_failing_model_keeps_the_last_good_tree_until_it_is_mended():
     model = Model()
     explorer = opened(model)
-    nodes = explorer._drawing["nodes"]
+    nodes = explorer._view["nodes"]
     model.broken, explorer.random_state = True, 1
     with pytest.raises(RuntimeError, match="out of order"):
         _ = explorer.explanation
     assert "out of order" in explorer._error
-    assert (explorer._drawing["nodes"], explorer._busy) == (nodes, False)
+    assert (explorer._view["nodes"], explorer._busy) == (nodes, False)
     model.broken = False
     assert explorer.explanation.tree == fresh(random_state=1).tree
 
@@ -118,7 +118,7 @@ def test_selected_rows_are_the_users_own_and_outlive_a_new_extraction():
     explorer = opened(method="paper")  # Its smaller trees keep the same root.
     assert len(explorer.selected_rows) == 0
     tree = explorer.explanation
-    explorer._pinned = explorer._drawing["nodes"][1]["key"]
+    explorer._pinned = explorer._view["nodes"][1]["key"]
     expected = X_TEST[tree.apply(X_TEST) < tree.tree.end(1)]
     assert 0 < len(expected) < len(X_TEST)
     pd.testing.assert_frame_equal(explorer.selected_rows, expected)
@@ -129,7 +129,7 @@ def test_selected_rows_are_the_users_own_and_outlive_a_new_extraction():
 def test_selected_rows_can_be_observed_but_not_set():
     explorer, seen = opened(method="paper"), []
     explorer.observe(lambda change: seen.append(len(change.new)), "selected_rows")
-    explorer._pinned = explorer._drawing["nodes"][1]["key"]
+    explorer._pinned = explorer._view["nodes"][1]["key"]
     size = len(explorer.selected_rows)
     explorer.size_limit = 1  # The node stays, with the same rows.
     assert len(explorer.selected_rows) == size > 0

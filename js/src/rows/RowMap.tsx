@@ -1,13 +1,13 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Host, useLoaded } from "../host";
 import { whole } from "../numbers";
-import { type Linked, type Mask, type Rows, sizeOf } from "../scene";
+import { type Mask, type Rows, type Selection, sizeOf } from "../selection";
 import { useSize } from "../size";
 import { type Axis, MOST_POINTS, type Point, paint, plotOf, rowNear, rowsWithin } from "./plot";
 
 interface Props {
   host: Host;
-  linked: Linked;
+  selection: Selection;
   rows: Rows;
   lit: Mask | null;
   brush(mask: Mask | null): void;
@@ -32,8 +32,8 @@ function rectangle([[x0, y0], [x1, y1]]: [Point, Point]) {
   return { left, top, width, height };
 }
 
-export function RowMap({ host, linked, rows, lit, brush }: Props) {
-  const { drawing, target } = linked;
+export function RowMap({ host, selection, rows, lit, brush }: Props) {
+  const { view, hovered } = selection;
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
   const [axes, setAxes] = useState({ x: 0, y: 1 });
@@ -64,9 +64,9 @@ export function RowMap({ host, linked, rows, lit, brush }: Props) {
     const [from, here] = [anchor.current, pointOf(event)];
     if (!from) {
       const row = rowNear(plot, here);
-      if (row !== target?.row) linked.point(row === undefined ? null : { row });
+      if (row !== hovered?.row) selection.hover(row === undefined ? null : { row });
     } else if (Math.hypot(here[0] - from[0], here[1] - from[1]) > 4) {
-      linked.point(null);
+      selection.hover(null);
       setBox([from, here]);
       brush(rowsWithin(plot, rows, from, here));
     }
@@ -78,7 +78,7 @@ export function RowMap({ host, linked, rows, lit, brush }: Props) {
   };
 
   const total = rows.leaves.length;
-  const ring = target?.row === undefined ? undefined : plot?.at(target.row);
+  const ring = hovered?.row === undefined ? undefined : plot?.at(hovered.row);
   return (
     <div class="rx-map">
       <div class="rx-toolbar">
@@ -90,7 +90,7 @@ export function RowMap({ host, linked, rows, lit, brush }: Props) {
               value={axes[side]}
               onChange={(e) => setAxes({ ...axes, [side]: e.currentTarget.selectedIndex })}
             >
-              {drawing.table?.axes.map((name, i) => (
+              {view.axes.map((name, i) => (
                 <option key={i} value={i}>
                   {name}
                 </option>
@@ -104,14 +104,14 @@ export function RowMap({ host, linked, rows, lit, brush }: Props) {
         <canvas
           ref={canvas}
           role="img"
-          aria-label={`Map of the ${drawing.source}`}
+          aria-label={`Map of the ${view.source}`}
           onTransitionEnd={repaint}
           onPointerDown={start}
           onPointerMove={move}
           onLostPointerCapture={() => {
             anchor.current = null;
           }}
-          onPointerLeave={() => linked.point(null)}
+          onPointerLeave={() => selection.hover(null)}
         />
         {box && <div class="rx-brush" style={rectangle(box)} />}
         {ring && <div class="rx-ring" style={{ left: `${ring[0]}px`, top: `${ring[1]}px` }} />}
@@ -119,9 +119,9 @@ export function RowMap({ host, linked, rows, lit, brush }: Props) {
       <small class="rx-line">
         <span class="rx-lit-count">
           {lit && `${whole(sizeOf(lit))} of `}
-          {whole(total)} {drawing.source}
+          {whole(total)} {view.source}
         </span>
-        {rows.answers.length > 0 && <span>✕ {drawing.kind} ≠ model</span>}
+        {rows.answers.length > 0 && <span>✕ {view.kind} ≠ model</span>}
       </small>
       {total > MOST_POINTS && (
         <small>A sample of {whole(MOST_POINTS)} is drawn; counts are exact.</small>

@@ -2,14 +2,14 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { ClassName } from "../classes";
 import { type Host, useLoaded } from "../host";
 import { whole } from "../numbers";
-import { Switch } from "../Switch";
-import { disagrees, type Linked, type Mask, pointing, type Rows } from "../scene";
+import { disagrees, hoverHandlers, type Mask, type Rows, type Selection } from "../selection";
+import { Tabs } from "../Tabs";
 
 const PAGE = 8;
 
 interface Props {
   host: Host;
-  linked: Linked;
+  selection: Selection;
   rows: Rows;
   lit: Mask | null;
   inPinned: Mask | null;
@@ -17,9 +17,9 @@ interface Props {
 }
 
 /** Which rows to list is worked out here; only the cells of one page are asked for. */
-export function RowTable({ host, linked, rows, lit, inPinned, brush }: Props) {
-  const { drawing, pinned, target } = linked;
-  const [verdict, inPart] = drawing.kind === "tree" ? ["Tree", "In node"] : ["Rules", "Pinned"];
+export function RowTable({ host, selection, rows, lit, inPinned, brush }: Props) {
+  const { view, pinned, hovered } = selection;
+  const [verdict, inPart] = view.kind === "tree" ? ["Tree", "In node"] : ["Rules", "Pinned"];
   const [scope, setScope] = useState("All");
   const [onlyWrong, setOnlyWrong] = useState(false);
   const [page, setPage] = useState(0);
@@ -55,9 +55,9 @@ export function RowTable({ host, linked, rows, lit, inPinned, brush }: Props) {
   return (
     <div class="rx-rows">
       <div class="rx-toolbar">
-        <b class="rx-title">{drawing.source}</b>
+        <b class="rx-title">{view.source}</b>
         {(inPinned || brush) && (
-          <Switch
+          <Tabs
             label="Rows to list"
             options={Object.keys(scopes)}
             value={scope}
@@ -93,14 +93,14 @@ export function RowTable({ host, linked, rows, lit, inPinned, brush }: Props) {
         </button>
       </div>
       <div class="rx-scroll">
-        <table aria-label={drawing.source}>
+        <table aria-label={view.source}>
           <thead>
             <tr>
               <th>Row</th>
               {verdicts.map(([name]) => (
                 <th key={name}>{name}</th>
               ))}
-              {drawing.table?.columns.map((name, i) => (
+              {view.columns.map((name, i) => (
                 <th key={i} class="rx-number" title={name}>
                   {name}
                 </th>
@@ -113,13 +113,13 @@ export function RowTable({ host, linked, rows, lit, inPinned, brush }: Props) {
                 key={row}
                 tabIndex={0}
                 data-row={row}
-                data-lit={lit ? lit[row] === 1 : target?.row === row || undefined}
-                {...pointing(linked, { row })}
+                data-lit={lit ? lit[row] === 1 : hovered?.row === row || undefined}
+                {...hoverHandlers(selection, { row })}
               >
                 <th scope="row">{index}</th>
                 {verdicts.map(([name, labels]) => (
                   <td key={name}>
-                    <ClassName label={labels[row] ?? 0} classes={drawing.classes} />
+                    <ClassName label={labels[row] ?? 0} classes={view.classes} />
                     {name === verdict && disagrees(rows, row) && (
                       <b title="The model disagrees"> ✕</b>
                     )}

@@ -1,6 +1,6 @@
 /** The map's geometry and painting. */
 import { colourOf, shapeOf } from "../classes";
-import { disagrees, type Mask, type Rows } from "../scene";
+import { disagrees, type Mask, type Rows } from "../selection";
 import type { Size } from "../size";
 import type { Tick } from "../wire";
 import { blend, type Sprite, spriteOf } from "./sprites";

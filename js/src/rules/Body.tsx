@@ -1,16 +1,16 @@
 import { Fragment } from "preact";
-import { Chip, type Place } from "../Conditions";
-import type { Group, Term } from "../wire";
+import { ConditionLabel, type Place } from "../Conditions";
+import type { Term, Test } from "../wire";
 
 interface Props {
-  groups: Group[];
+  body: Test[];
   /** The text over each column of a strand. */
   ruler: string[];
   place: Place;
 }
 
-/** A rule's groups: a line for each weight, with DNA lined up by position. */
-export function Body({ groups, ruler, place }: Props) {
+/** A rule's tests: a line for each weight, with DNA lined up by position. */
+export function Body({ body, ruler, place }: Props) {
   const term = ({ weight, strands, others }: Term) => (
     <div key={weight} class="rx-term">
       {(weight || strands.length > 0) && <b class="rx-weight">{weight}</b>}
@@ -21,23 +21,25 @@ export function Body({ groups, ruler, place }: Props) {
               condition === null ? (
                 <i key={column} />
               ) : (
-                <Chip key={column} {...place} condition={condition} asLetter />
+                <ConditionLabel key={column} {...place} condition={condition} asLetter />
               ),
             )}
           </div>
         ))}
-        <div class="rx-group">{others.map(chip)}</div>
+        <div class="rx-group">{others.map(label)}</div>
       </div>
     </div>
   );
-  const chip = (condition: number) => <Chip key={condition} {...place} condition={condition} />;
+  const label = (condition: number) => (
+    <ConditionLabel key={condition} {...place} condition={condition} />
+  );
 
-  const group = ({ quantifier, conditions, terms = [] }: Group) => {
-    const heading = quantifier && <span class="rx-quantifier">{quantifier}</span>;
+  const test = ({ heading, conditions, terms }: Test) => {
+    const title = heading && <span class="rx-quantifier">{heading}</span>;
     const linedUp = terms.some(({ strands }) => strands.length > 0);
     return linedUp || terms[0]?.weight ? (
       <div class="rx-terms">
-        {heading}
+        {title}
         {linedUp && (
           <div class="rx-strand rx-ruler" aria-hidden="true">
             {ruler.map((mark, column) => (
@@ -49,20 +51,20 @@ export function Body({ groups, ruler, place }: Props) {
       </div>
     ) : (
       <div class="rx-group">
-        {heading}
-        {conditions.map(chip)}
+        {title}
+        {conditions.map(label)}
       </div>
     );
   };
 
-  return groups.length === 0 ? (
+  return body.length === 0 ? (
     <span>always</span>
   ) : (
     <div class="rx-groups">
-      {groups.map((each, i) => (
+      {body.map((each, i) => (
         <Fragment key={i}>
           <span class="rx-muted">{i === 0 ? "if" : "and"}</span>
-          {group(each)}
+          {test(each)}
         </Fragment>
       ))}
     </div>

@@ -1,22 +1,22 @@
-import { Kept } from "../Kept";
-import { isOnPath, type Linked, pointing } from "../scene";
-import type { Compared, Group } from "../wire";
+import { Memo } from "../Memo";
+import { hoverHandlers, isOnPath, type Selection } from "../selection";
+import type { Compared, Test } from "../wire";
 import { Body } from "./Body";
 
 /** The theory that the network started from, beside the rules that came out of it. */
-export function Changes({ linked }: { linked: Linked }) {
-  const { drawing, rows, target } = linked;
+export function Changes({ selection }: { selection: Selection }) {
+  const { view, rows, hovered } = selection;
   const head = ({ name, node, ruler, before, after, changes }: Compared) => {
-    const side = (bodies: Group[][], at: number | null) =>
+    const side = (bodies: Test[][], at: number | null) =>
       bodies.length === 0 ? (
         <span class="rx-muted">no rule</span>
       ) : (
-        bodies.map((groups, i) => (
-          <Body key={i} groups={groups} ruler={ruler} place={{ linked, node: at, ticked: true }} />
+        bodies.map((body, i) => (
+          <Body key={i} body={body} ruler={ruler} place={{ selection, node: at, ticked: true }} />
         ))
       );
     // A long sequence scrolls within its cell, so the keyboard must be able to reach each.
-    const cell = { tabIndex: 0, ...(node !== null && pointing(linked, { node })) };
+    const cell = { tabIndex: 0, ...(node !== null && hoverHandlers(selection, { node })) };
     return (
       <tbody class="rx-compared">
         <tr class="rx-heading">
@@ -24,14 +24,14 @@ export function Changes({ linked }: { linked: Linked }) {
             <b>{name}</b>
           </td>
         </tr>
-        <tr data-lit={node !== null && isOnPath(linked, node)}>
+        <tr data-lit={node !== null && isOnPath(selection, node)}>
           <td {...cell}>{side(before, null)}</td>
           <td {...cell}>{side(after, node)}</td>
         </tr>
         {changes.length > 0 && (
           <tr>
             <td colSpan={2}>
-              {changes.map(({ kind, conditions }, i) => (
+              {changes.map(([kind, conditions], i) => (
                 <p key={i} class="rx-change">
                   <b>{kind}</b> <span class="rx-muted">{conditions}</span>
                 </p>
@@ -52,10 +52,10 @@ export function Changes({ linked }: { linked: Linked }) {
               <th>After training</th>
             </tr>
           </thead>
-          {drawing.comparison.map((compared) => {
-            const touched = target && (target.node ?? compared.node) === compared.node;
-            const inputs = [drawing, rows, touched && target];
-            return <Kept key={compared.name} inputs={inputs} draw={() => head(compared)} />;
+          {view.comparison.map((compared) => {
+            const touched = hovered && (hovered.node ?? compared.node) === compared.node;
+            const inputs = [view, rows, touched && hovered];
+            return <Memo key={compared.name} inputs={inputs} draw={() => head(compared)} />;
           })}
         </table>
       </div>

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { ClassBar, ClassName } from "../classes";
 import { counted, sum, whole } from "../numbers";
-import { isOnPath, type Linked, partAt, pointing } from "../scene";
+import { hoverHandlers, isOnPath, partAt, type Selection } from "../selection";
 
 /** A head opens by itself while the list is shorter than this. */
 const ROOMY = 40;
@@ -15,9 +15,15 @@ interface Item {
 }
 
 /** The heads that predict, each over those that it rests on. Definitions are left out. */
-export function Heads({ linked, flow }: { linked: Linked; flow: number[] | null }) {
-  const { drawing } = linked;
-  const { sections } = drawing;
+export function Heads({
+  selection,
+  brushedCounts,
+}: {
+  selection: Selection;
+  brushedCounts: number[] | null;
+}) {
+  const { view } = selection;
+  const { sections } = view;
   const [chosen, setChosen] = useState<Record<string, boolean>>({});
   const [focused, setFocused] = useState("");
   const nodeOf = (section: number) => sections[section]?.node ?? 0;
@@ -31,14 +37,14 @@ export function Heads({ linked, flow }: { linked: Linked; flow: number[] | null 
     if (open) for (const used of uses) list(used, path, level + 1);
   };
   for (const section of sections.keys()) {
-    if (partAt(drawing, nodeOf(section)).label !== null) list(section, "", 1);
+    if (partAt(view, nodeOf(section)).label !== null) list(section, "", 1);
   }
   const current = items.find(({ path }) => path === focused) ?? items[0];
 
   const row = (item: Item) => {
     const { path, section, level, open } = item;
     const node = nodeOf(section);
-    const { name, label, counts } = partAt(drawing, node);
+    const { name, label, counts } = partAt(view, node);
     const toggle = (to: boolean) => setChosen({ ...chosen, [path]: to });
     const onKeyDown = (event: KeyboardEvent) => {
       const here = event.currentTarget as HTMLElement;
@@ -47,14 +53,14 @@ export function Heads({ linked, flow }: { linked: Linked; flow: number[] | null 
         ArrowUp: () => (here.previousElementSibling as HTMLElement | null)?.focus(),
         ArrowLeft: () => toggle(false),
         ArrowRight: () => toggle(true),
-        Enter: () => linked.pin(node),
+        Enter: () => selection.pin(node),
       }[event.key];
       if (!action) return;
       event.preventDefault();
       setFocused(path);
       action();
     };
-    const rules = drawing.rules.filter((rule) => rule.section === section && rule.node !== node);
+    const rules = view.rules.filter((rule) => rule.section === section && rule.node !== node);
     return (
       <div
         key={path}
@@ -63,13 +69,13 @@ export function Heads({ linked, flow }: { linked: Linked; flow: number[] | null 
         tabIndex={item === current ? 0 : -1}
         aria-level={level}
         aria-expanded={open}
-        aria-selected={linked.pinned === node}
+        aria-selected={selection.pinned === node}
         data-node={node}
-        data-lit={isOnPath(linked, node)}
+        data-lit={isOnPath(selection, node)}
         style={{ "--rx-level": level }}
-        onClick={() => linked.pin(node)}
+        onClick={() => selection.pin(node)}
         onKeyDown={onKeyDown}
-        {...pointing(linked, { node })}
+        {...hoverHandlers(selection, { node })}
       >
         <i
           aria-hidden="true"
@@ -84,7 +90,7 @@ export function Heads({ linked, flow }: { linked: Linked; flow: number[] | null 
           <b>{name}</b>
           {label !== null && (
             <span>
-              → <ClassName label={label} classes={drawing.classes} />
+              → <ClassName label={label} classes={view.classes} />
             </span>
           )}
           {rules.length > 0 && <span class="rx-muted">{counted(rules.length, "rule")}</span>}
@@ -92,7 +98,7 @@ export function Heads({ linked, flow }: { linked: Linked; flow: number[] | null 
         {counts.length > 0 && (
           <>
             <span class="rx-muted">
-              {flow && `${whole(flow[node] ?? 0)} of `}
+              {brushedCounts && `${whole(brushedCounts[node] ?? 0)} of `}
               {counted(sum(counts), "row")}
             </span>
             <ClassBar counts={counts} />

@@ -1,9 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
 import { ClassName } from "../classes";
-import { Kept } from "../Kept";
+import { Memo } from "../Memo";
 import { counted, percent, sum, whole } from "../numbers";
-import { isOnPath, type Linked, partAt, pointing } from "../scene";
-import type { Drawing, Section } from "../wire";
+import { hoverHandlers, isOnPath, partAt, type Selection } from "../selection";
+import type { Section, ViewState } from "../wire";
 import { Body } from "./Body";
 
 const COLUMNS = { length: "Conditions", size: "Rows", fidelity: "Fidelity" };
@@ -11,12 +11,12 @@ const COLUMNS = { length: "Conditions", size: "Rows", fidelity: "Fidelity" };
 const BATCH = 30;
 type Column = keyof typeof COLUMNS;
 
-function measured(drawing: Drawing) {
-  return drawing.rules.map((rule) => {
-    const { label, counts, agree } = partAt(drawing, rule.node);
-    const used = rule.groups.flatMap((group) => group.conditions);
+function measured(view: ViewState) {
+  return view.rules.map((rule) => {
+    const { label, counts, agree } = partAt(view, rule.node);
+    const used = rule.body.flatMap((test) => test.conditions);
     const size = sum(counts);
-    const features = used.map((condition) => drawing.conditions[condition]?.feature ?? "");
+    const features = used.map((condition) => view.conditions[condition]?.feature ?? "");
     const fidelity = size && agree !== null ? agree / size : -1;
     return { ...rule, label, agree, size, used, features, fidelity, length: used.length };
   });
@@ -44,17 +44,23 @@ function Filter(props: {
   );
 }
 
-export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | null }) {
-  const { drawing } = linked;
+export function RuleTable({
+  selection,
+  brushedCounts,
+}: {
+  selection: Selection;
+  brushedCounts: number[] | null;
+}) {
+  const { view } = selection;
   const [sort, setSort] = useState({ by: "size" as Column, sign: -1 });
   const [chosenHead, setHead] = useState("");
   const [chosenFeature, setFeature] = useState("");
   const [withDefinitions, setWithDefinitions] = useState(false);
   const [closed, setClosed] = useState<Record<string, boolean>>({});
   const [limit, setLimit] = useState(BATCH);
-  const isTree = drawing.kind === "tree";
-  const sectionAt = (section: number) => drawing.sections[section] as Section;
-  const every = useMemo(() => measured(drawing), [drawing]);
+  const isTree = view.kind === "tree";
+  const sectionAt = (section: number) => view.sections[section] as Section;
+  const every = useMemo(() => measured(view), [view]);
   const all = useMemo(
     () => every.filter((rule) => withDefinitions || !sectionAt(rule.section).definition),
     [every, withDefinitions],
@@ -75,29 +81,29 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
     .sort((a, b) => a.section - b.section || sort.sign * (a[sort.by] - b[sort.by]));
   const unfolded = rules.filter((rule) => !closed[sectionAt(rule.section).name]);
   const drawn = unfolded.slice(0, limit);
-  const lastSection = unfolded[limit]?.section ?? drawing.sections.length;
+  const lastSection = unfolded[limit]?.section ?? view.sections.length;
   const drawMore = ({ scrollTop, scrollHeight, clientHeight }: Element) =>
     scrollHeight - scrollTop < 2 * clientHeight &&
     limit < unfolded.length &&
     setLimit(limit + BATCH);
   const direction = sort.sign < 0 ? "descending" : "ascending";
 
-  const ruleRow = ({ node, section, groups, label, size, agree }: (typeof all)[number]) => (
+  const ruleRow = ({ node, section, body, label, size, agree }: (typeof all)[number]) => (
     <tr
       class="rx-rule"
       tabIndex={0}
       data-node={node}
-      data-lit={isOnPath(linked, node)}
-      data-pinned={linked.pinned === node}
-      onClick={() => linked.pin(node)}
-      onKeyDown={(e) => e.key === "Enter" && linked.pin(node)}
-      {...pointing(linked, { node })}
+      data-lit={isOnPath(selection, node)}
+      data-pinned={selection.pinned === node}
+      onClick={() => selection.pin(node)}
+      onKeyDown={(e) => e.key === "Enter" && selection.pin(node)}
+      {...hoverHandlers(selection, { node })}
     >
       <td>
         {label === null ? (
           <span class="rx-class">{sectionAt(section).name}</span>
         ) : (
-          <ClassName label={label} classes={drawing.classes} />
+          <ClassName label={label} classes={view.classes} />
         )}
       </td>
       <td>
@@ -105,27 +111,27 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
           "if no rule above predicts a class"
         ) : (
           <Body
-            groups={groups}
+            body={body}
             ruler={sectionAt(section).ruler ?? []}
-            place={{ linked, node, ticked: !isTree || isOnPath(linked, node) }}
+            place={{ selection, node, ticked: !isTree || isOnPath(selection, node) }}
           />
         )}
       </td>
       <td class="rx-number">
-        {flow && `${whole(flow[node] ?? 0)} of `}
+        {brushedCounts && `${whole(brushedCounts[node] ?? 0)} of `}
         {whole(size)}
       </td>
       <td class="rx-number">{percent(agree, size)}</td>
     </tr>
   );
 
-  const keptRow = (rule: (typeof all)[number]) => {
-    const { rows, pinned, target } = linked;
-    const ticked = !isTree && target?.row !== undefined;
+  const memoRow = (rule: (typeof all)[number]) => {
+    const { rows, pinned, hovered } = selection;
+    const ticked = !isTree && hovered?.row !== undefined;
     const touched =
-      ticked || isOnPath(linked, rule.node) || rule.used.includes(target?.condition ?? -1);
-    const inputs = [drawing, rows, pinned, flow, touched && target];
-    return <Kept key={rule.node} inputs={inputs} draw={() => ruleRow(rule)} />;
+      ticked || isOnPath(selection, rule.node) || rule.used.includes(hovered?.condition ?? -1);
+    const inputs = [view, rows, pinned, brushedCounts, touched && hovered];
+    return <Memo key={rule.node} inputs={inputs} draw={() => ruleRow(rule)} />;
   };
 
   return (
@@ -170,7 +176,7 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
               ))}
             </tr>
           </thead>
-          {drawing.sections.slice(0, lastSection + 1).map(({ name }, section) => {
+          {view.sections.slice(0, lastSection + 1).map(({ name }, section) => {
             const own = rules.filter((rule) => rule.section === section);
             return (
               own.length > 0 && (
@@ -190,7 +196,7 @@ export function RuleTable({ linked, flow }: { linked: Linked; flow: number[] | n
                       </button>
                     </td>
                   </tr>
-                  {drawn.filter((rule) => rule.section === section).map(keptRow)}
+                  {drawn.filter((rule) => rule.section === section).map(memoRow)}
                 </tbody>
               )
             );

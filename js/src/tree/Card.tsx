@@ -1,11 +1,11 @@
 import { Conditions } from "../Conditions";
 import { ClassBar, ClassName, colourOf } from "../classes";
 import { counted, sum, whole } from "../numbers";
-import { isOnPath, type Linked, nodeAt, nodesOf, pointing } from "../scene";
-import { linesOf } from "./folding";
+import { hoverHandlers, isOnPath, nodeAt, nodesOf, type Selection } from "../selection";
+import { linesOf } from "./layout";
 
 interface Props {
-  linked: Linked;
+  selection: Selection;
   index: number;
   level: number;
   open: boolean;
@@ -21,15 +21,15 @@ interface Props {
 }
 
 export function Card(props: Props) {
-  const { linked, index, level, open, below, current, brushed, toggle, onKeyDown } = props;
-  const { drawing } = linked;
-  const node = nodeAt(drawing, index);
+  const { selection, index, level, open, below, current, brushed, toggle, onKeyDown } = props;
+  const { view } = selection;
+  const node = nodeAt(view, index);
   const total = sum(node.counts);
   const wrong = total - (node.agree ?? total);
-  const lit = isOnPath(linked, index);
-  const siblings = node.parent === null ? [index] : nodeAt(drawing, node.parent).children;
+  const lit = isOnPath(selection, index);
+  const siblings = node.parent === null ? [index] : nodeAt(view, node.parent).children;
   const testsBelow = () =>
-    nodesOf(drawing)
+    nodesOf(view)
       .slice(index, node.end)
       .filter((n) => n.test).length;
   return (
@@ -41,7 +41,7 @@ export function Card(props: Props) {
       aria-setsize={siblings.length}
       aria-posinset={siblings.indexOf(index) + 1}
       aria-expanded={node.test ? open : undefined}
-      aria-selected={linked.pinned === index}
+      aria-selected={selection.pinned === index}
       data-node={index}
       data-lit={lit}
       data-faded={brushed === 0}
@@ -51,18 +51,18 @@ export function Card(props: Props) {
           ? { "--rx-lines": linesOf(node.test, props.mostLines) }
           : { "--rx-leaf": colourOf(node.label) }
       }
-      onClick={() => linked.pin(index)}
+      onClick={() => selection.pin(index)}
       onKeyDown={onKeyDown}
-      {...pointing(linked, { node: index })}
+      {...hoverHandlers(selection, { node: index })}
     >
       {node.branch && <span class="rx-branch">{node.branch}</span>}
       {!node.test && (
         <b>
-          <ClassName label={node.label} classes={drawing.classes} />
+          <ClassName label={node.label} classes={view.classes} />
         </b>
       )}
       {node.test && open && (
-        <Conditions linked={linked} group={node.test} node={index} withinNode ticked={lit} />
+        <Conditions selection={selection} test={node.test} node={index} withinNode ticked={lit} />
       )}
       {node.test && !open && (
         <>

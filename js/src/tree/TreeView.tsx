@@ -1,18 +1,18 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Host, useTrait } from "../host";
-import { Kept } from "../Kept";
-import { isOnPath, type Linked, nodeAt, nodesOf } from "../scene";
+import { Memo } from "../Memo";
+import { isOnPath, nodeAt, nodesOf, type Selection } from "../selection";
 import { useSize } from "../size";
-import { Bands, type Place } from "./Bands";
 import { Card } from "./Card";
-import { useCamera } from "./camera";
-import { chainsOf, opening, TALLEST, visibleNodes } from "./folding";
+import { Edges, type Place } from "./Edges";
+import { chainsOf, opening, TALLEST, visibleNodes } from "./layout";
+import { useZoom } from "./zoom";
 
 interface Props {
   host: Host;
-  linked: Linked;
-  flow: number[] | null;
+  selection: Selection;
+  brushedCounts: number[] | null;
 }
 
 function measure(content: HTMLElement | null): Map<number, Place> {
@@ -30,18 +30,18 @@ function measure(content: HTMLElement | null): Map<number, Place> {
   );
 }
 
-/** The browser lays the cards out, so text of any script fits; the bands are drawn to match. */
-export function TreeView({ host, linked, flow }: Props) {
-  const { drawing } = linked;
+/** The browser lays the cards out, so text of any script fits; the edges are drawn to match. */
+export function TreeView({ host, selection, brushedCounts }: Props) {
+  const { view } = selection;
   const viewport = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const room = useSize(viewport);
   const extent = useSize(content);
   const collapsed = useTrait(host, "_collapsed");
-  const chains = useMemo(() => chainsOf(drawing), [drawing]);
-  const atFirst = useMemo(() => opening(drawing, chains, room.width), [chains, room.width]);
+  const chains = useMemo(() => chainsOf(view), [view]);
+  const atFirst = useMemo(() => opening(view, chains, room.width), [chains, room.width]);
   const [places, setPlaces] = useState(new Map<number, Place>());
-  const camera = useCamera(room, extent, places.get(0));
+  const zoom = useZoom(room, extent, places.get(0));
   const [current, setCurrent] = useState(0);
   // It never shrinks again, so that folding or a new tree does not move the page under the pointer.
   const tallest = useRef(0);
@@ -57,21 +57,21 @@ export function TreeView({ host, linked, flow }: Props) {
   }, [collapsed]);
   useLayoutEffect(
     () => setPlaces(measure(content.current)),
-    [drawing, collapsed, atFirst, extent, flow],
+    [view, collapsed, atFirst, extent, brushedCounts],
   );
 
   const isOpen = (i: number) => {
-    const { test, key } = nodeAt(drawing, i);
+    const { test, key } = nodeAt(view, i);
     return test !== null && !(collapsed[key] ?? !atFirst.open.has(i));
   };
-  const visible = visibleNodes(drawing, isOpen);
+  const visible = visibleNodes(view, isOpen);
   const tabStop = visible.includes(current) ? current : 0;
   const toggle = (i: number) =>
-    host.set("_collapsed", { ...collapsed, [nodeAt(drawing, i).key]: isOpen(i) });
-  const folded = visible.length < drawing.nodes.length;
+    host.set("_collapsed", { ...collapsed, [nodeAt(view, i).key]: isOpen(i) });
+  const folded = visible.length < view.nodes.length;
   const expandAll = () => {
-    host.set("_collapsed", Object.fromEntries(nodesOf(drawing).map(({ key }) => [key, false])));
-    camera.fit();
+    host.set("_collapsed", Object.fromEntries(nodesOf(view).map(({ key }) => [key, false])));
+    zoom.fit();
   };
 
   const focus = (i: number | null | undefined) => {
@@ -79,16 +79,16 @@ export function TreeView({ host, linked, flow }: Props) {
     if (!card) return;
     setCurrent(i ?? 0);
     card.focus({ preventScroll: true });
-    camera.reveal(card);
+    zoom.reveal(card);
   };
   /** Goes round a test's conditions, which then light their rows as under the pointer. */
   const nextCondition = (node: number) => {
-    const conditions = nodeAt(drawing, node).test?.conditions ?? [];
-    const condition = conditions[conditions.indexOf(linked.target?.condition ?? -1) + 1];
-    linked.point({ node, condition });
+    const conditions = nodeAt(view, node).test?.conditions ?? [];
+    const condition = conditions[conditions.indexOf(selection.hovered?.condition ?? -1) + 1];
+    selection.hover({ node, condition });
   };
   const press = (event: KeyboardEvent, i: number) => {
-    const { test, parent } = nodeAt(drawing, i);
+    const { test, parent } = nodeAt(view, i);
     const fold = () => {
       refocus.current = i;
       toggle(i);
@@ -100,7 +100,7 @@ export function TreeView({ host, linked, flow }: Props) {
       ArrowLeft: () => (isOpen(i) ? fold() : focus(parent)),
       Home: () => focus(0),
       End: () => focus(visible.at(-1)),
-      Enter: () => linked.pin(i),
+      Enter: () => selection.pin(i),
       " ": () => nextCondition(i),
     };
     if (!actions[event.key]) return;
@@ -109,29 +109,29 @@ export function TreeView({ host, linked, flow }: Props) {
   };
 
   const card = (i: number, level: number) => (
-    <Kept
+    <Memo
       inputs={[
         i,
-        drawing,
-        linked.rows,
-        linked.pinned,
+        view,
+        selection.rows,
+        selection.pinned,
         collapsed,
         atFirst,
-        flow,
+        brushedCounts,
         i === tabStop,
-        camera.transform,
-        isOnPath(linked, i) && linked.target,
+        zoom.transform,
+        isOnPath(selection, i) && selection.hovered,
       ]}
       draw={() => (
         <Card
-          linked={linked}
+          selection={selection}
           index={i}
           level={level}
           open={isOpen(i)}
           below={isBelow(i)}
           mostLines={atFirst.mostLines}
           current={i === tabStop}
-          brushed={flow?.[i]}
+          brushed={brushedCounts?.[i]}
           toggle={() => toggle(i)}
           onKeyDown={(event) => press(event, i)}
         />
@@ -139,17 +139,17 @@ export function TreeView({ host, linked, flow }: Props) {
     />
   );
   const isBelow = (i: number) => {
-    const { test, parent } = nodeAt(drawing, i);
+    const { test, parent } = nodeAt(view, i);
     return test !== null && chains.has(parent ?? -1);
   };
   /** A chain's cells, in preorder: its tests in one column, their leaves in the other. */
   const links = (i: number, level: number): JSX.Element[] => {
     const cell = (node: number, kind: string, row: number, inner: JSX.Element) => (
-      <div key={nodeAt(drawing, node).key} class={kind} style={{ gridRow: `${row}` }}>
+      <div key={nodeAt(view, node).key} class={kind} style={{ gridRow: `${row}` }}>
         {inner}
       </div>
     );
-    const under = nodeAt(drawing, i).children.flatMap((child) => {
+    const under = nodeAt(view, i).children.flatMap((child) => {
       if (!isBelow(child)) return cell(child, "rx-aside", level, card(child, level + 1));
       if (chains.has(child) && isOpen(child)) return links(child, level + 1);
       return cell(child, "rx-rest", level + 1, subtree(child, level + 1));
@@ -158,23 +158,21 @@ export function TreeView({ host, linked, flow }: Props) {
   };
   /** Branches named for categories need more room than "yes" and "no". */
   const gapAfter = (i: number) => {
-    const lengths = nodeAt(drawing, i).children.map(
-      (child) => nodeAt(drawing, child).branch.length,
-    );
+    const lengths = nodeAt(view, i).children.map((child) => nodeAt(view, child).branch.length);
     const longest = Math.max(0, ...lengths);
     return longest > 3 ? `${Math.min(46 + 10 * longest, 190)}px` : undefined;
   };
   const subtree = (i: number, level: number): JSX.Element =>
     chains.has(i) && isOpen(i) ? (
-      <div key={nodeAt(drawing, i).key} class="rx-chain">
+      <div key={nodeAt(view, i).key} class="rx-chain">
         {links(i, level)}
       </div>
     ) : (
-      <div key={nodeAt(drawing, i).key} class="rx-subtree" style={{ gap: gapAfter(i) }}>
+      <div key={nodeAt(view, i).key} class="rx-subtree" style={{ gap: gapAfter(i) }}>
         {card(i, level)}
         {isOpen(i) && (
           <div class="rx-children">
-            {nodeAt(drawing, i).children.map((child) => subtree(child, level + 1))}
+            {nodeAt(view, i).children.map((child) => subtree(child, level + 1))}
           </div>
         )}
       </div>
@@ -186,10 +184,10 @@ export function TreeView({ host, linked, flow }: Props) {
         class="rx-viewport"
         ref={viewport}
         style={{ minHeight: `${tallest.current}px` }}
-        {...camera.handlers}
+        {...zoom.handlers}
       >
-        <div class="rx-content" ref={content} style={{ transform: camera.transform }}>
-          <Bands linked={linked} places={places} />
+        <div class="rx-content" ref={content} style={{ transform: zoom.transform }}>
+          <Edges selection={selection} places={places} />
           <div role="tree" aria-label="Extracted tree">
             {subtree(0, 1)}
           </div>
@@ -202,13 +200,13 @@ export function TreeView({ host, linked, flow }: Props) {
             Expand all
           </button>
         )}
-        <button type="button" aria-label="Zoom out" onClick={() => camera.zoom(0.8)}>
+        <button type="button" aria-label="Zoom out" onClick={() => zoom.by(0.8)}>
           −
         </button>
-        <button type="button" aria-label="Zoom in" onClick={() => camera.zoom(1.25)}>
+        <button type="button" aria-label="Zoom in" onClick={() => zoom.by(1.25)}>
           +
         </button>
-        <button type="button" onClick={camera.fit}>
+        <button type="button" onClick={zoom.fit}>
           Fit
         </button>
       </div>

@@ -1,0 +1,99 @@
+/** How a tree is arranged, and how much of it is open at first. */
+import { sum } from "../numbers";
+import { nodeAt, nodesOf } from "../selection";
+import type { Size } from "../size";
+import type { Test, ViewState } from "../wire";
+
+/** Below this scale the text is too small to read, so a tree opens folded instead. */
+export const READABLE = 0.8;
+/** The viewport grows with its tree, up to this height. */
+export const TALLEST = 600;
+const COLUMN_LENGTHS = [24, 18, 12, 40];
+const SHORTEST_CHAIN = 3;
+
+/** A long test is set in columns of equal length. */
+export const linesOf = ({ conditions: { length } }: Test, most: number) =>
+  Math.ceil(length / Math.ceil(length / most));
+
+/**
+ * The tests whose next test goes below them. A run of tests that each split off one leaf reads
+ * as a list; left to right it would be a thin line, far wider than the page.
+ */
+export function chainsOf(view: ViewState): Set<number> {
+  const nodes = nodesOf(view);
+  const next = (i: number) => {
+    const children = nodes[i]?.children ?? [];
+    const tests = children.filter((child) => nodes[child]?.test);
+    const yesOrNo = children.length === 2 && nodes[children[1] ?? -1]?.branch === "no";
+    return yesOrNo && tests.length === 1 ? tests[0] : undefined;
+  };
+  const chained = new Set<number>();
+  nodes.forEach((_, first) => {
+    if (chained.has(first)) return;
+    const run = [];
+    for (let i = first, to = next(i); to !== undefined; i = to, to = next(i)) run.push(i);
+    if (run.length + 1 >= SHORTEST_CHAIN) for (const i of run) chained.add(i);
+  });
+  return chained;
+}
+
+/** In Latin letters: East Asian characters take two. */
+const breadth = (text: string) => text.replace(/[\u2e80-\ud7af]/g, "xx").length;
+
+/** Roughly the room that a test's card takes, with the sizes in styles/tree.css. */
+function cardSize(view: ViewState, test: Test, mostLines: number): Size {
+  const lengths = test.conditions.map((c) => breadth(view.conditions[c]?.text ?? ""));
+  const columns = Math.ceil(lengths.length / linesOf(test, mostLines));
+  const lines = sum(lengths.map((length) => Math.ceil(length / 44))) / columns;
+  return {
+    width: 20 + columns * (16 + 6.2 * Math.min(44, Math.max(10, ...lengths))),
+    height: 30 + 17.4 * (Math.ceil(lines) + (test.heading ? 1 : 0)),
+  };
+}
+
+/** The tests to show at first: those with most rows, for as long as the tree stays readable. */
+function unfold(view: ViewState, chains: Set<number>, width: number, mostLines: number) {
+  const open = new Set([0]);
+  const estimate = (i: number): Size => {
+    const { test, children } = nodeAt(view, i);
+    if (!test || !open.has(i)) return { width: 104, height: test ? 70 : 58 };
+    const card = cardSize(view, test, mostLines);
+    const next = chains.has(i) ? children.find((child) => nodeAt(view, child).test) : undefined;
+    const beside = children.filter((child) => child !== next).map(estimate);
+    const below = next === undefined ? { width: 0, height: 0 } : estimate(next);
+    const height = Math.max(card.height + 12, sum(beside.map((size) => size.height)));
+    return {
+      width: Math.max(below.width, card.width + 58 + Math.max(...beside.map((s) => s.width))),
+      height: height + (next === undefined ? 0 : 16 + below.height),
+    };
+  };
+  const scale = () => {
+    const size = estimate(0);
+    return Math.min(1, (width - 28) / size.width, (TALLEST - 28) / size.height);
+  };
+  const bySize = nodesOf(view)
+    .map((node, i) => ({ node, i }))
+    .filter(({ node }) => node.test)
+    .sort((a, b) => b.node.trainingRows - a.node.trainingRows);
+  for (const { node, i } of bySize) {
+    if (node.parent === null || !open.has(node.parent)) continue;
+    open.add(i);
+    if (scale() < READABLE) open.delete(i);
+  }
+  return { open, mostLines, scale: scale() };
+}
+
+/** The length of column that shows most of the tree, and then shows it largest. */
+export function opening(view: ViewState, chains: Set<number>, width: number) {
+  return COLUMN_LENGTHS.map((mostLines) => unfold(view, chains, width, mostLines)).reduce(
+    (best, next) => (next.open.size + next.scale > best.open.size + best.scale ? next : best),
+  );
+}
+
+export function visibleNodes(view: ViewState, isOpen: (node: number) => boolean): number[] {
+  const visible = [];
+  for (let i = 0; i < view.nodes.length; i = isOpen(i) ? i + 1 : nodeAt(view, i).end) {
+    visible.push(i);
+  }
+  return visible;
+}

@@ -1,0 +1,16 @@
+from . import charts as charts
+from . import datasets as datasets
+from .comparison import compare as compare
+from .explanation.loading import load as load
+from .explanation.theory import Theory as Theory
+from .extract.fidelity import evaluate as evaluate
+from .extract.rules import extract_rules as extract_rules
+from .extract.trees import extract_tree as extract_tree
+from .learners.either import Either as Either
+from .learners.kbann import KBANN as KBANN
+from .learners.trees import C45 as C45
+from .learners.trees import ID2of3 as ID2of3
+from .logic.dna import sequence_frame as sequence_frame
+from .notebook.explorer import explore as explore
+from .notebook.explorer import view as view
+from .notebook.magics import load_ipython_extension as load_ipython_extension

@@ -1,0 +1,35 @@
+"""A tree as lines of text."""
+
+from nbrulex.logic.tree import Tree
+from nbrulex.logic.wording import REASONS, condition_text, plural
+from nbrulex.table.cells import name_text, value_text
+from nbrulex.table.schema import Schema
+
+
+def left_out_text(schema: Schema) -> list[str]:
+    columns = [f"{name_text(c.name)} ({c.left_out})" for c in schema.columns if c.left_out]
+    return [f"Left out: {', '.join(columns)}"] if columns else []
+
+
+def tree_text(tree: Tree, schema: Schema) -> str:
+    lines = []
+    pending = [(0, "", "")]
+    while pending:
+        i, lead, indent = pending.pop()
+        node = tree.nodes[i]
+        if node.test is None:
+            why = f"; {REASONS[node.reason]}" if i == 0 and node.reason else ""
+            rows = plural(sum(node.counts), "row")
+            lines.append(f"{lead}→ {value_text(tree.labels[node.label])}  ({rows}{why})")
+            continue
+        conditions = [condition_text(c, schema) for c in node.test.conditions]
+        if not node.test.heading:
+            lines.append(lead + conditions[0])
+        else:
+            lines.append(lead + node.test.heading)
+            lines.extend(f"{indent}│   {condition}" for condition in conditions)
+        for child in reversed(node.children):
+            name, _ = tree.branch_to(child)
+            fork, rail = ("└─", "  ") if child == node.children[-1] else ("├─", "│ ")
+            pending.append((child, f"{indent}{fork} {name}: ", f"{indent}{rail} "))
+    return "\n".join(lines + left_out_text(schema))

@@ -1,0 +1,69 @@
+"""Conditions, tests and nodes in words. Every display takes its wording from here."""
+
+from collections.abc import Iterable, Sequence
+
+from nbrulex.logic.condition import OPPOSITES, Condition, Head
+from nbrulex.logic.tests import Test
+from nbrulex.logic.tree import Reason, Tree
+from nbrulex.table.cells import name_text, value_text
+from nbrulex.table.schema import Schema
+
+_SIGNS = {"<=": "≤", ">=": "≥"}
+REASONS: dict[Reason, str] = {
+    "pure": "pure: with confidence 1 - δ, at least 1 - ε of the queries here get this answer",
+    "size_limit": "the tree has reached its size limit",
+    "max_conditions": "the tree has reached its condition limit",
+    "max_queries": "max_queries leaves too few instances to choose a test from",
+    "no_test": "no test here improves fidelity",
+    "no_queries": "too few queries can be drawn here to choose a test from",
+    "constant": "the model gave this answer to every row and query",
+    "no_split": "its training rows agree, or no test parts them",
+    "pruned": "the tests below it were pruned",
+}
+
+
+def plural(count: int, noun: str) -> str:
+    many = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else many}"
+
+
+def condition_text(condition: Condition, schema: Schema) -> str:
+    if isinstance(condition.feature, Head):
+        return "not " * condition.negated + condition.feature.name
+    name, op = name_text(condition.feature), condition.op
+    if op == "in":
+        values = ", ".join(map(value_text, condition.value))
+        return f"{name} {'not ' * condition.negated}in {{{values}}}"
+    if op == "missing":
+        return f"{name} is not missing" if condition.negated else f"{name} is missing"
+    value = value_text(condition.value)
+    if condition.value == "" or value != value.strip():
+        value = f'"{value}"'
+    if not condition.negated:
+        return f"{name} {_SIGNS.get(op, op)} {value}"
+    column = schema.by_name[condition.feature]
+    or_missing = (" or blank" if column.as_text else " or missing") * column.has_missing
+    if op == "=" and isinstance(condition.value, bool):
+        return f"{name} = {not condition.value}{or_missing}"
+    opposite = OPPOSITES.get(op, "≠")
+    return f"{name} {_SIGNS.get(opposite, opposite)} {value}{or_missing}"
+
+
+def conditions_text(conditions: Iterable[Condition], schema: Schema) -> str:
+    return ", ".join(condition_text(condition, schema) for condition in conditions)
+
+
+def rule_text(body: Sequence[Test], schema: Schema) -> str:
+    return " and ".join(_test_text(test, schema) for test in body) or "always"
+
+
+def _test_text(test: Test, schema: Schema) -> str:
+    if not test.is_weighted:
+        conditions = conditions_text(test.conditions, schema)
+        return f"{test.heading} ({conditions})" if test.heading else conditions
+    terms = [f"{value_text(w)} for each of ({conditions_text(c, schema)})" for w, c in test.terms()]
+    return f"{test.heading}, counting {'; '.join(terms)}"
+
+
+def node_name(tree: Tree, i: int) -> str:
+    return f"{'Test' if tree.nodes[i].test else 'Leaf'} {i}" if i else "Whole tree"

@@ -1,0 +1,134 @@
+"""A theory meets a table: its names become columns, and its values are checked against them."""
+
+import datetime as dt
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import pandas as pd
+
+from nbrulex.logic import dna
+from nbrulex.logic.condition import OPPOSITES, Condition, Head
+from nbrulex.logic.rules import RuleSet
+from nbrulex.notation.checks import check_all_used
+from nbrulex.notation.faults import BareValue, Places, TheoryError, fault_at
+from nbrulex.notation.tokens import nearest, write_name, write_value
+from nbrulex.table.cells import Cells, Coded, Table, name_text
+from nbrulex.table.frames import Frame, column_names
+from nbrulex.table.schema import read_table
+
+
+def bound(rules: RuleSet, places: Places, X: Frame, training: bool) -> tuple[RuleSet, Table]:
+    """The rules that predictions rest on, in the table's own terms, and the columns they test."""
+    names = _columns_meant(rules, places, column_names(X))
+    check_all_used(rules, places)
+    table = read_table(X, dict.fromkeys(names.values()))
+    columns = {feature: _Column(name, table[name], places) for feature, name in names.items()}
+
+    @cache
+    def bind(condition: Condition, _kind: str) -> Condition:  # The kind keeps 1 and True apart.
+        if condition.feature not in columns:
+            return condition
+        column = columns[condition.feature]
+        if places:  # Rules that were not read from text hold no slips of the pen.
+            column.check(condition, training)
+        return replace(condition, feature=column.name)
+
+    return rules.needed().with_conditions(lambda c: bind(c, type(c.value).__name__)), table
+
+
+def _columns_meant(
+    rules: RuleSet, places: Places, columns: Sequence[Hashable]
+) -> dict[Hashable, Hashable]:
+    """A bare name that has no rule is a true-or-false column."""
+    known: dict[Hashable, Hashable] = {str(column): column for column in columns}
+    known |= {name_text(column): column for column in columns}
+    known |= {column: column for column in columns}
+    meant = {}
+    needed = rules.needed().rules
+    for feature in dict.fromkeys(c.feature for rule in needed for c in rule.conditions):
+        name = feature.name if isinstance(feature, Head) else feature
+        if isinstance(feature, Head) and name in rules.by_head:
+            continue
+        if name in known:
+            meant[feature] = known[name]
+            continue
+        if isinstance(feature, Head):
+            why = f"has no rule and is not a column of X.{nearest(name, [*known, *rules.by_head])}"
+        elif name in rules.by_head:
+            why = "is a rule's head, not a column of X. Write it bare, or after 'not'."
+        else:
+            why = f"is not a column of X.{nearest(name, known)}"
+        raise fault_at(places, feature, f"{write_name(name)} {why}")
+    return meant
+
+
+def _kind(value: Any) -> type:
+    return next((kind for kind in (str, dt.date) if isinstance(value, kind)), float)
+
+
+class _Column:
+    def __init__(self, name: Hashable, cells: Cells, places: Places) -> None:
+        self.name, self._places = name, places
+        distinct = cells.distinct if isinstance(cells, Coded) else pd.unique(cells).tolist()
+        self._held = dict.fromkeys(v for v in distinct if v is not None and v == v)
+        self._kinds = set(map(_kind, self._held))
+        self._two_valued = self._held.keys() <= {0, 1}
+        self._true_or_false = all(type(value) is bool for value in self._held)
+        self._by_lower_case = {v.lower(): v for v in self._held if isinstance(v, str)}
+        self._cells = cells
+
+    def check(self, condition: Condition, training: bool) -> None:
+        """Rows to predict may be few, so only training rows show that a value is unknown."""
+        for value in _values(condition) if self._held else ():
+            self._check_kind(condition, value)
+            if isinstance(value, str) and value not in self._held:
+                self._check_unseen(condition, value, training)
+        if training and condition.order and (left := self._held.keys() - set(condition.order)):
+            level = write_value(min(left, key=str))
+            raise self._fault(condition.feature, f"holds {level}, which its order line lacks.")
+
+    def _check_kind(self, condition: Condition, value: Any) -> None:
+        example = write_value(next(iter(self._held)))
+        mixed = len(self._kinds) > 1
+        if self._true_or_false and not (_kind(value) is float and 0 <= value <= 1):
+            why = f"holds true and false, and cannot be compared with {value!r}."
+            raise self._fault(condition.feature, why)
+        if _kind(value) in self._kinds and (type(value) is not bool or self._two_valued or mixed):
+            return
+        if condition.op in OPPOSITES and isinstance(self._cells, Coded) and _kind(value) is float:
+            with suppress(ValueError):  # Numbers that are held as text compare as numbers.
+                condition.holds({condition.feature: self._cells})
+                return
+        if isinstance(condition.feature, Head):
+            why = f"is not true or false. Compare it with a value, such as {example}."
+        else:
+            held = {str: "text", dt.date: "dates", float: "numbers"}[_kind(next(iter(self._held)))]
+            why = f"holds {held}, such as {example}, and cannot be compared with {value!r}."
+        raise self._fault(condition.feature, why)
+
+    def _check_unseen(self, condition: Condition, value: str, training: bool) -> None:
+        word, other_case = (
+            BareValue(condition.feature, value),
+            self._by_lower_case.get(value.lower()),
+        )
+        if dna.letter_of(condition) and other_case:
+            raise self._fault(
+                condition.feature,
+                f"holds {other_case!r}, but bases are read in upper case. Make the columns with "
+                "sequence_frame or, if this is not DNA, put the value in quotes.",
+            )
+        if word in self._places and (other_case or (training and not condition.order)):
+            hint = nearest(value, self._held)
+            raise self._fault(word, f"is never {value}.{hint} If it is right, put it in quotes.")
+
+    def _fault(self, where: Hashable, why: str) -> TheoryError:
+        return fault_at(self._places, where, f"the column {write_name(self.name)} {why}")
+
+
+def _values(condition: Condition) -> tuple[Any, ...]:
+    if condition.op == "missing":
+        return ()
+    return tuple(condition.value) if condition.op == "in" else (condition.value,)

@@ -1,0 +1,1 @@
+"""Instances, and drawing queries to ask the model."""

@@ -1,0 +1,86 @@
+"""Instances: training rows and queries, with the classes that the model gave them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.table.arrays import Array, Floats, Ints
+from nbrulex.table.cells import plain
+
+MAX_CLASSES = 1000
+
+
+@dataclass(frozen=True)
+class Instances:
+    X: Floats
+    """A row for each feature, a column for each instance."""
+    y: Ints
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, which: Array | slice) -> "Instances":
+        if isinstance(which, slice):
+            return Instances(self.X[:, which], self.y[which])
+        positions = np.flatnonzero(which) if which.dtype == bool else which
+        return Instances(self.X.take(positions, axis=1), self.y[positions])
+
+    def __add__(self, other: "Instances") -> "Instances":
+        return Instances.joined([self, other])
+
+    @staticmethod
+    def joined(parts: Sequence["Instances"]) -> "Instances":
+        return Instances(np.hstack([p.X for p in parts]), np.concatenate([p.y for p in parts]))
+
+
+class QueryBudget:
+    """One extraction's dealings with the model: it numbers the classes and counts the queries."""
+
+    def __init__(
+        self,
+        answer: Callable[[Sequence[Floats]], list[Array]],
+        X: Floats,
+        labels: Array,
+        max_queries: float,
+    ) -> None:
+        self._answer = answer
+        self._codes: dict[Any, int] = {}
+        self.max_queries = max_queries
+        self.n_queries = 0
+        self.rows = Instances(X, self._encode(labels))
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """The training rows' classes in order, then any that only queries brought out."""
+        return tuple(self._codes)
+
+    @property
+    def remaining(self) -> float:
+        return self.max_queries - self.n_queries
+
+    def ask(self, batches: Sequence[Floats]) -> list[Instances]:
+        """Labels all the batches in one call to the model."""
+        self.n_queries += sum(batch.shape[1] for batch in batches)
+        assert self.remaining >= 0
+        return [
+            Instances(batch, self._encode(labels))
+            for batch, labels in zip(batches, self._answer(batches), strict=True)
+        ]
+
+    def _encode(self, labels: Array) -> Ints:
+        codes, distinct = pd.factorize(labels, sort=True)
+        known = [self._codes.setdefault(plain(label), len(self._codes)) for label in distinct]
+        if len(self._codes) > MAX_CLASSES:
+            raise ValueError(
+                f"The model gives {len(self._codes):,} different answers; the limit is "
+                f"{MAX_CLASSES:,} classes. Regressors are not supported."
+            )
+        return np.array(known, dtype=np.intp)[codes]
+
+
+def random_stream(seed: int, *place: int) -> np.random.Generator:
+    """Random numbers that depend on the seed and on a place in the work, and on nothing else."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=place))

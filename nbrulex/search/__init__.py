@@ -1,1 +1,0 @@
-"""Drawing queries, packing instances into bits, and finding a split."""

@@ -1,0 +1,1 @@
+"""Counting on packed bits, candidate conditions, and the m-of-n search."""

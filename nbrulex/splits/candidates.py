@@ -1,0 +1,97 @@
+"""The conditions that a search may choose from."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nbrulex.logic.condition import Condition, Op
+from nbrulex.sampling.instances import Instances
+from nbrulex.splits.thresholds import gaps, shortest_in_gap
+from nbrulex.table.arrays import Bools, Floats, Ints
+from nbrulex.table.features import Domain
+
+MOST_CATEGORIES = 64
+"""Of a feature with more categories, only those that say most about the class are tried."""
+
+
+class _Block(NamedTuple):
+    feature: int
+    op: Op
+    values: Floats
+    next_values: Floats
+    """For a threshold, the far side of the gap that it stands in."""
+
+
+class Candidates:
+    """With k candidates, *literal* i is candidate i, and literal k + i is its negation."""
+
+    def __init__(self, instances: Instances, domains: Sequence[Domain], most_cuts: int) -> None:
+        self.domains = domains
+        self._blocks = [
+            block
+            for feature, domain in enumerate(domains)
+            if domain.tested
+            for block in _blocks(feature, domain, instances, most_cuts)
+        ]
+        sizes = [len(block.values) for block in self._blocks]
+        self._starts = np.cumsum([0, *sizes])
+        self.features = np.tile(np.repeat([block.feature for block in self._blocks], sizes), 2)
+        """The feature of each literal."""
+
+    def __len__(self) -> int:
+        return int(self._starts[-1])
+
+    def evaluate(self, column: Callable[[int], Floats]) -> Iterator[Bools]:
+        """Where each candidate holds, some candidates at a time."""
+        for feature, op, values, _ in self._blocks:
+            yield np.atleast_2d(
+                Condition(feature, op, values[:, None]).holds({feature: column(feature)})
+            )
+
+    def groups(self) -> Iterator[tuple[int, Op, Ints]]:
+        """The candidates of each feature and operator. A feature's `is missing` comes first."""
+        for block, start in zip(self._blocks, self._starts, strict=False):
+            yield block.feature, block.op, np.arange(start, start + len(block.values))
+
+    def condition(self, literal: int) -> Condition:
+        negated, candidate = divmod(literal, len(self))
+        at = int(self._starts.searchsorted(candidate, side="right")) - 1
+        feature, op, values, next_values = self._blocks[at]
+        place = candidate - self._starts[at]
+        value = None if op == "missing" else float(values[place])
+        if value is not None and op != "=":
+            value = shortest_in_gap(value, float(next_values[place]), self.domains[feature])
+        return Condition(feature, op, value, bool(negated))
+
+    def literal(self, condition: Condition) -> int | None:
+        """The inverse of `condition`."""
+        for start, (feature, op, values, _) in zip(self._starts, self._blocks, strict=False):
+            if (feature, op) == (condition.feature, condition.op):
+                place = max(values.searchsorted(condition.value or 0, side="right") - 1, 0)
+                literal = int(start + place) + condition.negated * len(self)
+                return literal if len(values) and self.condition(literal) == condition else None
+        return None
+
+
+def _blocks(feature: int, domain: Domain, instances: Instances, most_cuts: int) -> Iterator[_Block]:
+    values, y = instances.X[feature], instances.y
+    if domain.has_missing:
+        yield _Block(feature, "missing", np.zeros(1), np.zeros(1))
+    if domain.ordered:
+        low, high = gaps(values, y, most_cuts)
+        yield _Block(feature, "<=", low, high)
+        if domain.has_missing:  # With their negations, the two send missing values either way.
+            yield _Block(feature, ">", low, high)
+        return
+    codes = np.arange(domain.high + 1)
+    if len(codes) == 2 and not domain.has_missing and not domain.one_hot:
+        codes = codes[1:]
+    elif len(codes) > MOST_CATEGORIES:
+        known = values <= domain.high
+        counts = np.zeros((len(codes), y.max() + 1))
+        np.add.at(counts, (values[known].astype(np.intp), y[known]), 1)
+        expected = counts.sum(axis=1, keepdims=True) * np.bincount(y) / len(y)
+        surprise = ((counts - expected) ** 2 / (expected + 1)).sum(axis=1)
+        codes = np.sort(codes[np.argsort(-surprise, kind="stable")[:MOST_CATEGORIES]])
+    yield _Block(feature, "=", codes, codes)

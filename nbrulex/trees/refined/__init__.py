@@ -1,0 +1,1 @@
+"""The refined method. `method.py` has its stages, and `tuning.py` its constants."""

@@ -1,0 +1,67 @@
+"""The rows that the explorer shows."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.evaluation import true_labels
+from nbrulex.table.arrays import Array
+from nbrulex.table.cells import name_text, value_text
+from nbrulex.table.frames import Frame, as_pandas, checked
+from nbrulex.table.schema import Schema
+from nbrulex.views.axes import COMPONENTS, Axis, column_axis, component_axes
+
+
+class Rows:
+    """The user's rows, with the model's answers and the true labels where they are known.
+
+    None of this depends on the tree, so it is worked out once, however the sliders move.
+    """
+
+    def __init__(
+        self,
+        X: Frame,
+        schema: Schema,
+        answers: Array | None = None,
+        truth: Any = None,
+        *,
+        source: str = "test rows",
+    ) -> None:
+        self.X, self.answers, self.source = checked(X), answers, source
+        self._frame = as_pandas(self.X)
+        if len(self) == 0:
+            raise ValueError("There are no rows to show. Pass some, or leave the argument out.")
+        if isinstance(self.X, np.ndarray) and self.X.shape[1] == len(schema.columns):
+            self._frame = self._frame.set_axis(list(schema.by_name), axis="columns")
+        self._testable = [column.name for column in schema.columns if not column.left_out]
+        self.truth = None if truth is None else true_labels(truth, len(self))
+        self.columns = [name_text(name) for name in self._frame.columns]
+        self.axes = [*COMPONENTS, *self.columns]
+
+    def __len__(self) -> int:
+        return len(self._frame)
+
+    def cells(self, positions: Sequence[int]) -> list[list[str]]:
+        """Some rows as text, each with its index label first."""
+        part = self._frame.iloc[list(positions)]
+        columns = [[value_text(label) for label in part.index]]
+        columns += [[_cell_text(cell) for cell in column.array] for _, column in part.items()]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def axis(self, number: int) -> Axis:
+        """The rows' places on one of `axes`."""
+        if number < len(COMPONENTS):
+            return self._components[number]
+        return column_axis(self._frame.iloc[:, number - len(COMPONENTS)], seed=number)
+
+    @cached_property
+    def _components(self) -> list[Axis]:
+        return component_axes(self._frame.loc[:, self._frame.columns.isin(self._testable)])
+
+
+def _cell_text(cell: Any) -> str:
+    # Every digit is kept: a rounded cell could seem to contradict a condition that it meets.
+    return "missing" if pd.isna(cell) is True else value_text(cell)

@@ -1,0 +1,151 @@
+"""What the explorer shows of any explanation."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbrulex.evaluation import Share, score
+from nbrulex.export.rule_layout import Ruler, base_of
+from nbrulex.logic.condition import Condition, Head
+from nbrulex.logic.tests import Test
+from nbrulex.logic.wording import condition_text
+from nbrulex.table.arrays import Array, Bools, Ints
+from nbrulex.table.cells import Table, label_array, name_text, value_text
+from nbrulex.table.schema import Schema
+from nbrulex.views import wire
+from nbrulex.views.rows import Rows
+
+Figure = tuple[str, str, str]
+"""A name, a value and a note."""
+
+
+class Keys(dict[Hashable, str]):
+    """A short key for each value. An explorer keeps one, so that a part's key outlasts a tree."""
+
+    def __missing__(self, value: Hashable) -> str:
+        return self.setdefault(value, str(len(self)))
+
+
+class View(ABC):
+    """Numbered parts, of which 0 is the whole, and the rows that each covers.
+
+    `state` holds nothing per row; `buffers` does.
+    """
+
+    _keys: list[str]
+
+    # With rows only: their cells, the part that decides each, and the class that it gives.
+    _table: Table
+    _deciders: Ints
+    _predicted: Ints
+
+    def __init__(
+        self, version: str, labels: Sequence[Any], schema: Schema, n_queries: int, rows: Rows | None
+    ) -> None:
+        self.version, self.schema, self.rows, self._n_queries = version, schema, rows, n_queries
+        self._numbers: dict[Condition, int] = {}
+        self._classes = {label: code for code, label in enumerate(labels)}
+        # Without the model, rows are counted by the predicted class, which shows no fidelity.
+        self._has_answers = rows is None or rows.answers is not None
+        if rows is not None:
+            self._answers, self._truth = self._coded(rows.answers), self._coded(rows.truth)
+
+    @abstractmethod
+    def _structure(self) -> wire.Structure: ...
+
+    @abstractmethod
+    def _covered(self, part: int) -> Bools: ...
+
+    @abstractmethod
+    def _size(self) -> Figure: ...
+
+    def state(self, exports: Sequence[wire.ExportKind]) -> wire.ViewState:
+        rows, structure = self.rows, self._structure()
+        source = "training rows" if rows is None else rows.source
+        return {
+            **structure,
+            "version": self.version,
+            "classes": [value_text(label) for label in self._classes],
+            "conditions": [self._condition(condition) for condition in self._numbers],
+            "figures": self._figures(structure["nodes"][0], source),
+            "source": source,
+            "columns": rows.columns if rows else [],
+            "axes": rows.axes if rows else [],
+            "exports": list(exports),
+        }
+
+    def buffers(self) -> list[bytes]:
+        """Each row's deciding part, answer and true class, and a bitmap for each condition."""
+        codes = (self._deciders, self._answers, self._truth)
+        held = bitmaps(condition.holds(self._table) for condition in self._with_bitmaps())
+        return [*(c.astype("<i4").tobytes() for c in codes), held]
+
+    def positions(self, key: str | None) -> Ints:
+        """The rows that the part with this key covers; none if there is no such part."""
+        if key not in self._keys:
+            return np.empty(0, np.intp)
+        return np.flatnonzero(self._covered(self._keys.index(key)))
+
+    def _with_bitmaps(self) -> Iterable[Condition]:
+        """They have the first numbers."""
+        return self._numbers
+
+    def _number(self, condition: Condition) -> int:
+        return self._numbers.setdefault(condition, len(self._numbers))
+
+    def _body(self, tests: Iterable[Test], ruler: Ruler | None = None) -> list[wire.Test]:
+        return [
+            {
+                "heading": test.heading,
+                "conditions": [self._number(c) for c in test.conditions],
+                "terms": [
+                    {
+                        "weight": weight,
+                        "strands": [[self._number(c) if c else None for c in s] for s in strands],
+                        "others": [self._number(c) for c in others],
+                    }
+                    for weight, strands, others in (ruler or Ruler([])).terms(test)
+                ],
+            }
+            for test in tests
+        ]
+
+    def _condition(self, condition: Condition) -> wire.Condition:
+        feature, base = condition.feature, base_of(condition)
+        return {
+            "text": condition_text(condition, self.schema),
+            "feature": feature.name if isinstance(feature, Head) else name_text(feature),
+            "letter": base[1] if base else "",
+        }
+
+    def _coded(self, labels: Array | None) -> Ints:
+        """Class numbers. A label that the explanation never saw gets the next one."""
+        if labels is None:
+            return np.empty(0, np.intp)
+        codes, distinct = pd.factorize(labels)
+        known = [self._classes.setdefault(label, len(self._classes)) for label in distinct]
+        return np.array(known)[codes]
+
+    def _figures(self, whole: wire.Part, source: str) -> list[Figure]:
+        figures = []
+        if whole["agree"] is not None:
+            total = sum(whole["counts"])
+            fidelity = Share(whole["agree"], total)
+            low, high = fidelity.interval
+            commonest = max(whole["counts"]) / total
+            note = f"{100 * low:.1f} to {100 * high:.1f}; commonest answer {commonest:.0%}"
+            figures.append((f"Fidelity on {source}", f"{fidelity.value:.1%}", note))
+        if self.rows is not None and self.rows.truth is not None:
+            predicted = label_array(list(self._classes))[self._predicted]
+            answers = self.rows.answers
+            scores = score(predicted, predicted if answers is None else answers, self.rows.truth)
+            note = "" if answers is None else f"model {scores.model_accuracy:.1%}"
+            figures.append(("Accuracy", f"{scores.accuracy:.1%}", note))
+        return [*figures, self._size(), ("Queries", f"{self._n_queries:,}", "")]
+
+
+def bitmaps(masks: Iterable[Bools]) -> bytes:
+    return b"".join(np.packbits(mask, bitorder="little").tobytes() for mask in masks)

@@ -1,0 +1,163 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+
+import nbrulex as rx
+from nbrulex.extract.trees import TreeExtractor
+from nbrulex.trees.settings import TreeSettings
+
+CANCER, DIAGNOSIS = load_breast_cancer(return_X_y=True, as_frame=True)
+MODEL = make_pipeline(StandardScaler(), LogisticRegression()).fit(CANCER, DIAGNOSIS)
+
+
+def uniform(n, columns="abcd", seed=0):
+    return pd.DataFrame(np.random.default_rng(seed).random((n, len(columns))), columns=[*columns])
+
+
+def curved(rows):
+    return (rows.a - 0.5) ** 2 + (rows.b - 0.5) ** 2 + 0.1 * rows.c < 0.2
+
+
+def with_a_pocket(rows):
+    """Three classes. Where a <= 0.5, 4% of the rows are in a pocket that takes a third test."""
+    return np.where(rows.a > 0.5, 1 + (rows.c > 0.5), 2 * (rows.b > 0.96))
+
+
+@pytest.mark.parametrize("problem", [1, 2, 3])
+def test_the_monks_concepts_come_out_exact(problem):
+    X, y = rx.datasets.make_monks(problem)
+    answers = dict(zip(X.itertuples(index=False), y, strict=True))
+    tree = rx.extract_tree(lambda rows: [answers[r] for r in rows.itertuples(index=False)], X)
+    assert (tree.predict(X) == y).all()
+    assert tree.n_conditions <= 12
+
+
+def test_it_is_far_more_faithful_than_cart():
+    X, X_test = uniform(300, "abcdefgh"), uniform(5000, "abcdefgh", seed=1)
+
+    def model(rows):
+        return rows.to_numpy() @ np.linspace(1, 2, 8) > 6
+
+    cart = DecisionTreeClassifier(max_leaf_nodes=16, random_state=0).fit(X, model(X))
+    tree = rx.extract_tree(model, X)
+    assert 1 - rx.evaluate(tree, model, X_test).fidelity < 0.6 * (
+        1 - cart.score(X_test, model(X_test))
+    )
+    assert tree.n_tests <= 15
+    assert tree.n_conditions <= 36
+
+
+def test_a_simple_model_gets_a_small_tree_with_round_cuts():
+    tree = rx.extract_tree(lambda rows: (rows.a > 0.3) & (rows.b <= 0.75), uniform(500))
+    conditions = [(c.feature, c.value) for test in tree.tree.tests for c in test.conditions]
+    assert sorted(conditions) == [("a", 0.3), ("b", 0.75)]
+    assert set(tree.to_frame()["reason"]) == {"pure"}
+
+
+def test_noise_in_the_answers_buys_no_conditions():
+    def noisy(rows):
+        return (rows.a > 0.5) ^ (rows.sum(axis=1) * 1e6 % 1 < 0.15)
+
+    assert rx.extract_tree(noisy, uniform(1000)).n_conditions <= 3
+
+
+@pytest.mark.parametrize("n", [3000, 150_000])
+def test_a_class_rarer_than_epsilon_gets_its_rule(n):
+    def model(rows):
+        return (rows.a > 0.95) & (rows.b > 0.96)
+
+    result = rx.evaluate(rx.extract_tree(model, uniform(n)), model, uniform(50_000, seed=1))
+    assert result.per_class.loc[True, "fidelity"] > 0.9
+    assert result.fidelity > 0.999
+
+
+def test_the_size_limit_changes_the_tree():
+    X = uniform(500)
+    sizes = [rx.extract_tree(with_a_pocket, X, size_limit=k).n_tests for k in (0, 1, 2)]
+    assert sizes == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("strict", "lax"),
+    [
+        ({"epsilon": 0.01}, {"epsilon": 0.1}),
+        ({"epsilon": 0.045, "delta": 0.0001}, {"epsilon": 0.045, "delta": 0.5}),
+    ],
+    ids=["epsilon", "delta"],
+)
+def test_the_stopping_rule_changes_the_tree(strict, lax):
+    X = uniform(2000)
+    trees = [rx.extract_tree(with_a_pocket, X, max_conditions=3, **s) for s in (strict, lax)]
+    assert [tree.n_tests for tree in trees] == [3, 2]
+
+
+def test_s_min_changes_the_tree_and_every_test_stands_on_it():
+    trees = {s: rx.extract_tree(curved, uniform(60), s_min=s) for s in (20, 2000)}
+    for s_min, tree in trees.items():
+        assert min(sum(n.counts) + n.n_queries for n in tree.tree.nodes if n.test) >= s_min
+    few, many = (rx.evaluate(t, curved, uniform(5000, seed=1)).fidelity for t in trees.values())
+    assert few < many
+
+
+def test_a_node_just_under_the_purity_bound_rarely_becomes_a_leaf():
+    rng, X = np.random.default_rng(0), np.linspace(0, 1, 101)[:, None]
+
+    def share_declared_pure(impurity):
+        def model(rows):  # It says no to the training rows, and yes to that share of the queries.
+            return (rng.random(len(rows)) < impurity) & ~np.isin(rows[:, 0], X)
+
+        extractor = TreeExtractor(model, X)
+        runs = (TreeSettings(0, 50, 0.1, 0.1, random_state=seed) for seed in range(200))
+        return np.mean([[*extractor.steps(s)][-1].tree.nodes[0].reason == "pure" for s in runs])
+
+    assert share_declared_pure(0.115) <= 0.1
+    assert share_declared_pure(0.03) > 0.9
+
+
+def test_other_limits_reuse_the_answers_already_paid_for():
+    asked = []
+
+    def model(rows):
+        asked.append(len(rows))
+        return MODEL.predict(rows)
+
+    extractor = TreeExtractor(model, CANCER)
+    *_, first = extractor.steps(TreeSettings())
+    for settings in [{"size_limit": 4}, {"epsilon": 0.05}, {"delta": 0.2}]:
+        asked.clear()
+        *_, tree = extractor.steps(TreeSettings(**settings))
+        assert sum(asked) < first.n_queries / 4 < tree.n_queries
+
+
+def test_the_first_tree_comes_before_any_query():
+    first = next(TreeExtractor(MODEL, CANCER).steps(TreeSettings()))
+    assert first.n_queries == 0
+    assert rx.evaluate(first, MODEL, CANCER).fidelity > 0.9
+
+
+def test_an_interrupt_leaves_nothing_broken():
+    calls = []
+
+    def model(rows):
+        calls.append(len(rows))
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        return curved(rows)
+
+    extractor = TreeExtractor(model, uniform(200))
+    with pytest.raises(KeyboardInterrupt):
+        list(extractor.steps(TreeSettings()))
+    assert [*extractor.steps(TreeSettings())][-1] == rx.extract_tree(curved, uniform(200))
+
+
+@pytest.mark.parametrize(("delay", "shown"), [(3600, False), (0, True)])
+def test_only_long_work_shows_a_progress_bar(monkeypatch, capsys, delay, shown):
+    monkeypatch.setattr("nbrulex.progress.DELAY", delay)
+    rx.extract_tree(curved, uniform(100), size_limit=0)
+    printed = capsys.readouterr().err
+    assert ("Extracting a tree" in printed, bool(printed)) == (shown, shown)
