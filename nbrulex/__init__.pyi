@@ -14,3 +14,4 @@ from .logic.dna import sequence_frame as sequence_frame
 from .notebook.explorer import explore as explore
 from .notebook.explorer import view as view
 from .notebook.magics import load_ipython_extension as load_ipython_extension
+from .probes.reliance import reliance as reliance

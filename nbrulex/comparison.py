@@ -16,12 +16,12 @@ from scipy.stats import t as student
 from sklearn.base import clone
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from nbrulex.evaluation import true_labels
 from nbrulex.extract.trees import extract_tree
 from nbrulex.learners.trees import C45, ID2of3
 from nbrulex.progress import with_progress
 from nbrulex.table.arrays import Array, Ints
 from nbrulex.table.frames import Frame, check_size, take
+from nbrulex.table.labels import true_labels
 from nbrulex.table.validation import check_choice, check_number, check_seed
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ def compare(
     ['model', 'C4.5']
     """
     X = check_size(X)
-    y = true_labels(y, len(X))
+    y = true_labels(y, X)
     if methods is None:
         extractors = {"refined": extract_tree, "paper": partial(extract_tree, method="paper")}
         methods = {**(extractors if model is not None else {}), "C4.5": C45(), "ID2-of-3": ID2of3()}

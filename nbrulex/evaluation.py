@@ -1,14 +1,17 @@
 """Fidelity and accuracy, with their intervals."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
+from nbrulex.logic.wording import percent
 from nbrulex.table.arrays import Array
-from nbrulex.table.cells import comparable, comparables, plain
+from nbrulex.table.cells import comparables, plain
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,11 @@ class Share:
         return float(low), float(high)
 
     def __str__(self) -> str:
-        low, high = self.interval
-        return f"{self.value:.1%} ({100 * low:.1f} to {100 * high:.1f})"
+        return f"{percent(self.value)} ({self.interval_text})"
+
+    @property
+    def interval_text(self) -> str:
+        return " to ".join(percent(end).removesuffix("%") for end in self.interval)
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,12 +55,21 @@ class Evaluation:
         Against the true labels; None without them.
     per_class
         Fidelity among the rows that the model gives each class.
+    untested
+        The part of `reliance`, on these rows, that is above 0 and that the explanation does not
+        test. The model is asked when this is first read.
     """
 
     agreement: Share
     by_class: dict[Any, Share]
     correct: Share | None = None
     model_correct: Share | None = None
+    warning: str = ""
+    measure_untested: Callable[[], "pd.Series[float]"] = field(default=pd.Series, compare=False)
+
+    @cached_property
+    def untested(self) -> "pd.Series[float]":
+        return self.measure_untested()
 
     @property
     def n_rows(self) -> int:
@@ -95,34 +110,16 @@ class Evaluation:
     def __repr__(self) -> str:
         lines = [
             f"Fidelity {self.agreement} on {self.n_rows:,} rows; "
-            f"the model's commonest answer covers {self.baseline:.1%}"
+            f"the model's commonest answer covers {percent(self.baseline)}"
         ]
         for label, share in self.by_class.items():
             lines.append(f"  where the model says {label}: {share} on {share.rows:,} rows")
         if self.correct:
             lines.append(f"Accuracy {self.correct}; the model's is {self.model_correct}")
-        return "\n".join(lines)
+        return "\n".join(filter(None, [*lines, self.warning]))
 
 
-def true_labels(y: Any, n_rows: int, like: Array | None = None) -> Array:
-    """`y` as an array with one label for each row, of the same kind as the answers `like`."""
-    labels = np.asarray(y)
-    if labels.shape not in ((n_rows,), (n_rows, 1)):
-        raise ValueError(
-            f"y has shape {labels.shape}, but X has {n_rows:,} rows: give one label a row."
-        )
-    if pd.isna(labels).any():
-        raise ValueError("y has missing labels. Drop those rows from X and y.")
-    labels = labels.ravel()
-    if like is not None and _is_text(labels[0]) != _is_text(like[0]):
-        raise ValueError(
-            f"y holds labels such as {plain(labels[0])!r}, but the model answers "
-            f"{plain(like[0])!r}. Encode y as it was when the model was trained."
-        )
-    return labels
-
-
-def score(predicted: Array, answers: Array, truth: Any = None) -> Evaluation:
+def score(predicted: Array, answers: Array, truth: Array | None = None) -> Evaluation:
     """Compares an explanation's labels with the model's answers and, if given, the true labels."""
     if len(answers) == 0:
         raise ValueError("X has no rows to evaluate on.")
@@ -133,12 +130,8 @@ def score(predicted: Array, answers: Array, truth: Any = None) -> Evaluation:
     by_class = {plain(answers[row]): _share(agrees[codes == codes[row]]) for row in firsts}
     if truth is None:
         return Evaluation(_share(agrees), by_class)
-    truth = comparables(true_labels(truth, len(answers), like=answers))
+    truth = comparables(truth)
     return Evaluation(_share(agrees), by_class, _share(predicted == truth), _share(said == truth))
-
-
-def _is_text(label: Any) -> bool:
-    return isinstance(comparable(label), str)
 
 
 def _share(hits: Array) -> Share:

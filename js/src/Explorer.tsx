@@ -81,6 +81,7 @@ export function Explorer({ host }: { host: Host }) {
         <Export host={host} view={view} busy={busy} />
       </header>
       <Controls host={host} set={set} />
+      {view.warning && <p class="rx-warning">{view.warning}</p>}
       {error && (
         <p class="rx-error" role="alert">
           {error}

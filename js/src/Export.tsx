@@ -36,15 +36,13 @@ export function Export(props: Props) {
 
 function Menu({ host, view }: Props) {
   const [rows, setRows] = useState(false);
+  const [dialect, setDialect] = useState("");
   const call = useLoaded(
-    async () =>
-      view.exports.includes("python")
-        ? host.ask("export", { format: "python", rows: false })
-        : null,
+    async () => (view.exports.includes("python") ? host.ask("export", { format: "python" }) : null),
     [view],
   );
   const download = async (format: "svg" | "html" | "sql") => {
-    const { text } = await host.ask("export", { format, rows });
+    const { text } = await host.ask("export", { format, rows, dialect });
     const link = document.createElement("a");
     link.href = URL.createObjectURL(new Blob([text]));
     link.download = `${view.kind}.${format}`;
@@ -57,9 +55,21 @@ function Menu({ host, view }: Props) {
         Picture (SVG)
       </button>
       {view.exports.includes("sql") && (
-        <button type="button" onClick={() => download("sql")}>
-          Expression (SQL)
-        </button>
+        <div class="rx-line">
+          <button type="button" disabled={!dialect} onClick={() => download("sql")}>
+            Expression (SQL)
+          </button>
+          <select
+            aria-label="SQL engine"
+            value={dialect}
+            onChange={(e) => setDialect(e.currentTarget.value)}
+          >
+            <option value="">Choose an engine</option>
+            {view.dialects.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </div>
       )}
       {view.exports.includes("html") && (
         <>

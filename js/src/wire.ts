@@ -86,12 +86,16 @@ export interface ViewState {
   rules: Rule[];
   comparison: Compared[];
   figures: [name: string, value: string, note: string][];
+  /** What the model relies on that cannot be tested, if anything. */
+  warning: string;
   /** Which rows `Part.counts` counts. */
   source: string;
   /** Both are empty where there are no rows to show. */
   columns: string[];
   axes: string[];
   exports: ExportKind[];
+  /** The engines that SQL can be written for. */
+  dialects: string[];
 }
 
 export type ExportKind = "svg" | "html" | "sql" | "python";
@@ -132,7 +136,7 @@ export interface Exchanges {
   /** Each row's index label, then its cells. */
   cells: [{ rows: number[] }, { cells: string[][] }];
   set: [{ name: string; value: Setting }, object];
-  export: [{ format: ExportKind; rows: boolean }, { text: string }];
+  export: [{ format: ExportKind; rows?: boolean; dialect?: string }, { text: string }];
 }
 
 export type Reply<K extends keyof Exchanges> = Exchanges[K][1] & { buffers: ArrayBuffer[] };

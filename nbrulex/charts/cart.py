@@ -26,8 +26,8 @@ class Cart:
     ) -> None:
         codes, labels = pd.factorize(answers)
         # A constant first column, so that there is one even if all are left out.
-        columns = [np.zeros(len(X) + len(X_test), np.float32), *_columns(schema, X, X_test)]
-        train, test = np.split(np.column_stack(columns), [len(X)])
+        columns = [np.zeros(X.shape[0] + X_test.shape[0], np.float32), *_columns(schema, X, X_test)]
+        train, test = np.split(np.column_stack(columns), [X.shape[0]])
         cart = DecisionTreeClassifier(max_leaf_nodes=max(most_splits, 1) + 1, random_state=0)
         self._leaves = cart.fit(train, codes).apply(test)
         self._children = np.column_stack([cart.tree_.children_left, cart.tree_.children_right])
@@ -52,10 +52,10 @@ def _columns(schema: Schema, X: Frame, X_test: Frame) -> Iterator[Array]:
         values = np.concatenate([_values(table[name]) for table in tables])
         dtype = dtypes[name]
         if schema.by_name[name].kind != "category":
-            yield _ranks(values, len(X))
+            yield _ranks(values, X.shape[0])
             continue
         codes, _ = pd.factorize(values)  # Missing is -1, and gets an indicator like any other.
-        for code in pd.Series(codes[: len(X)]).value_counts().index[:MOST_INDICATORS]:
+        for code in pd.Series(codes[: X.shape[0]]).value_counts().index[:MOST_INDICATORS]:
             yield codes == code
         if isinstance(dtype, pd.CategoricalDtype) and dtype.ordered:
             levels = dtype.categories.get_indexer(pd.Index(values))

@@ -15,7 +15,7 @@ from nbrulex.export.theme import INK, PALETTE
 from nbrulex.logic.wording import plural
 from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import Coded, cells_of, coded, name_text, value_text
-from nbrulex.table.frames import Frame, as_pandas, check_size, column_names
+from nbrulex.table.frames import Frame, as_pandas, check_size, column_names, is_frame
 from nbrulex.table.schema import Schema
 from nbrulex.table.validation import closest
 
@@ -84,7 +84,7 @@ def node_rows(
         drawn = int(rows["inside"].sum())
         others = len(rows) - drawn
         notes.append(f"Drawn: a sample of {drawn:,} in the {words.part} and {others:,} outside.")
-    title = f"{part}: {inside.sum():,} of {plural(len(X), 'row')}"
+    title = f"{part}: {inside.sum():,} of {plural(X.shape[0], 'row')}"
 
     rng = np.random.default_rng(0)
     channels: dict[str, Any] = {"x": alt.X(**axes["x"].channel), "y": alt.Y(**axes["y"].channel)}
@@ -182,7 +182,7 @@ def _column(schema: Schema, X: Frame, channel: str, name: Hashable) -> "pd.Serie
     """An array is read by position, as it is everywhere."""
     names = list(schema.by_name)
     present = dict(zip(names, column_names(X), strict=False))
-    if not isinstance(X, np.ndarray):
+    if is_frame(X):
         present = {name: name for name in column_names(X) if name in schema.by_name}
     if name not in list(present):
         by_text = {name_text(known): known for known in present}

@@ -12,8 +12,8 @@ from nbrulex.evaluation import score
 from nbrulex.explanation.tree import TreeExplanation
 from nbrulex.export.theme import PALETTE
 from nbrulex.extract.trees import TreeExtractor
-from nbrulex.logic.wording import plural
-from nbrulex.models.oracle import Output
+from nbrulex.logic.wording import percent, plural
+from nbrulex.models.model import Output
 from nbrulex.progress import with_progress
 from nbrulex.table.frames import Frame, check_size
 from nbrulex.trees.settings import TreeSettings
@@ -70,7 +70,7 @@ def fidelity_by_size(
     ]
 
     known = extractor.oracle.answers  # Those of a sample, if the table is very long.
-    labels = known if len(known) == len(X_train) else extractor.oracle.labels(X_train)
+    labels = known if len(known) == X_train.shape[0] else extractor.oracle.labels(X_train)
     # An m-of-n test holds several conditions, so CART also gets as many splits as those come to.
     limits = sorted({*trees, *(tree.n_conditions for tree in trees.values())})
     cart = Cart(trees[min(trees)].schema, X_train, labels, X_test, limits[-1])
@@ -92,7 +92,7 @@ def fidelity_by_size(
         title=heading(
             "Fidelity against size",
             f"On {plural(len(answers), 'test row')}; bars are 95% intervals. "
-            f"The model's commonest answer covers {scores[0][1].baseline:.1%}.",
+            f"The model's commonest answer covers {percent(scores[0][1].baseline)}.",
         ),
         resolve=alt.Resolve(scale={"y": "shared", "color": "independent", "shape": "independent"}),
     )

@@ -9,7 +9,8 @@ from nbrulex.explanation.theory import Theory
 from nbrulex.export.saved import encode, file
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.tree import Tree
-from nbrulex.models.oracle import Oracle, Output
+from nbrulex.models.model import Output
+from nbrulex.models.oracle import Earlier, Oracle
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.table.arrays import Array
 from nbrulex.table.cells import Table, label_array
@@ -50,17 +51,24 @@ class Explanation(ABC):
         """The columns of `X` that are tested."""
         return self.schema.read(X, self.logic.features)
 
+    def rows(self, X: Frame, answers: Array | None, y: Any, source: str = "test rows") -> Rows:
+        return Rows(X, self.schema, answers, y, classes=self.logic.labels, source=source)
+
     def oracle(self, model: Any, X: Frame) -> Oracle:
         """The model, with its answers read as they were for this explanation."""
-        return Oracle(model, X, self.output)
+        return Oracle(model, X, earlier=Earlier(self.output, list(self.schema.by_name)))
 
     @abstractmethod
     def to_theory(self) -> Theory:
         """The same predictions as a `Theory`, which prints, parses back and can seed a KBANN."""
 
     @abstractmethod
-    def to_sql(self) -> str:
-        """One SQL expression that gives the label."""
+    def to_sql(self, dialect: str | None = None) -> str:
+        """One SQL expression that gives the label.
+
+        `dialect` names an engine as sqlglot does, such as "mysql". Without one, the expression
+        runs in DuckDB, PostgreSQL and SQLite, and an engine that would misread it refuses it.
+        """
 
     @abstractmethod
     def to_python(self) -> str:
@@ -82,7 +90,7 @@ class Explanation(ABC):
         if rows is None and (model is not None or y is not None):
             raise ValueError("model and y describe rows, so pass the rows too.")
         answers = None if model is None else self.oracle(model, rows).answers
-        shown = None if rows is None else Rows(rows, self.schema, answers, y)
+        shown = None if rows is None else self.rows(rows, answers, y)
         return page_of(self.view(shown, Keys()), self.to_svg())
 
     def save(self, path: str | PathLike[str]) -> None:

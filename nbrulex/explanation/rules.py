@@ -13,12 +13,12 @@ from nbrulex.export import text
 from nbrulex.export.decision_path import DecisionPath, rules_path
 from nbrulex.export.python import rules_python
 from nbrulex.export.saved import encode, file
-from nbrulex.export.sql import rules_sql
+from nbrulex.export.sql.expression import rules_sql
 from nbrulex.export.svg.rules import rule_set_svg
 from nbrulex.logic.changes import changes
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.wording import conditions_text, rule_text
-from nbrulex.models.oracle import Output
+from nbrulex.models.model import Output
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.table.arrays import Array
 from nbrulex.table.cells import plain
@@ -112,8 +112,8 @@ class RuleExplanation(Explanation):
     def to_theory(self) -> Theory:
         return Theory(self.rules)
 
-    def to_sql(self) -> str:
-        return rules_sql(self.rules, self.schema)
+    def to_sql(self, dialect: str | None = None) -> str:
+        return rules_sql(self.rules, self.schema, dialect)
 
     def to_python(self) -> str:
         return rules_python(self.rules, self.schema)

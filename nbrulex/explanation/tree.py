@@ -13,12 +13,12 @@ from nbrulex.export import text
 from nbrulex.export.decision_path import DecisionPath, tree_path
 from nbrulex.export.python import tree_python
 from nbrulex.export.saved import encode, file
-from nbrulex.export.sql import tree_sql
+from nbrulex.export.sql.expression import tree_sql
 from nbrulex.export.svg.tree import tree_svg
 from nbrulex.logic.simplify import leaf_rule, tree_rules
 from nbrulex.logic.tree import Tree
 from nbrulex.logic.wording import rule_text
-from nbrulex.models.oracle import Output
+from nbrulex.models.model import Output
 from nbrulex.table.arrays import Ints
 from nbrulex.table.frames import Frame, one_row
 from nbrulex.table.schema import Schema
@@ -99,8 +99,8 @@ class TreeExplanation(Explanation):
     def to_theory(self) -> Theory:
         return Theory(tree_rules(self.tree))
 
-    def to_sql(self) -> str:
-        return tree_sql(self.tree, self.schema)
+    def to_sql(self, dialect: str | None = None) -> str:
+        return tree_sql(self.tree, self.schema, dialect)
 
     def to_python(self) -> str:
         return tree_python(self.tree, self.schema)

@@ -1,5 +1,6 @@
 """An explanation as the source of a plain Python function."""
 
+import builtins
 import datetime as dt
 import keyword
 import math
@@ -12,42 +13,69 @@ from nbrulex.logic.rules import RuleSet, unused_name
 from nbrulex.logic.tests import Test
 from nbrulex.logic.tree import Tree
 from nbrulex.table.cells import comparable, name_text
-from nbrulex.table.schema import Column, Schema
+from nbrulex.table.readings import CODES, FLAGS, MARKERS
+from nbrulex.table.schema import Schema
 
 _START = '''\
 def predict(row):
     """The label for one row: a dict or a pandas Series, by column name."""
 
-    def cell(name, read=None):
+    def cell(name, read):
         """A missing value becomes NaN, for which no comparison holds."""
         value = row[name]
         if value is None or type(value).__name__ == "NAType" or value != value:
             return float("nan")
-        if read:
+        try:
             return read(value)
-        value = value.item() if hasattr(value, "item") else value
-        return value if isinstance(value, (str, int, float)) else str(value)
+        except (TypeError, ValueError):
+            raise ValueError(f"Column {name!r} holds {value!r}, unlike in training.") from None
+
+    def spelling(value):
+        return str(value).strip(" ").lower()
+
+    def among(value, spellings):
+        return value == value and spelling(value) in spellings
 '''
 _READERS = {
-    "number": """
+    "number": f"""
     def number(value):
-        value = value.item() if hasattr(value, "item") else value
-        try:
-            return value if isinstance(value, int) else float(value)
-        except ValueError:
-            if value.strip():
-                raise
+        if spelling(value) in {MARKERS}:
             return float("nan")
+        value = value.item() if hasattr(value, "item") else value
+        whole = isinstance(value, int) or spelling(value).lstrip("+-").isdigit()
+        return int(value) if whole else float(value)
 """,
-    "date": """
-    from datetime import datetime
+    "date": f"""
+    from datetime import UTC, datetime
 
     def date(value):
-        return datetime.fromisoformat(str(value))
+        if spelling(value) in {MARKERS}:
+            return float("nan")
+        if spelling(value)[4:5] != "-":
+            raise ValueError
+        time = datetime.fromisoformat(spelling(value).upper())
+        return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+""",
+    "either": """
+    def either(value):
+        return value.item() if hasattr(value, "item") and value.dtype.kind in "biuf" else value
+""",
+    "words": f"""
+    def words(value):
+        if (hasattr(value, "real") and not isinstance(value, str)) or spelling(value) in {CODES}:
+            raise ValueError
+        return value
+""",
+    "numbers": f"""
+    def numbers(value):
+        if spelling(value) not in {(*FLAGS[0], *FLAGS[1], *MARKERS)}:
+            float(value)
+        return value.item() if hasattr(value, "item") else value
 """,
 }
-_RESERVED = {*keyword.kwlist, "row", "cell", "number", "date", "datetime"}
-_RESERVED |= {"all", "any", "float", "hasattr", "int", "isinstance", "str", "sum", "type"}
+"""These do for one cell what table/readings.py and `Column.read` do for a column."""
+_RESERVED = {*keyword.kwlist, *dir(builtins), *_READERS, "row", "cell", "spelling", "among"}
+_RESERVED |= {"datetime", "UTC"}
 WIDTH = 80
 
 
@@ -93,16 +121,10 @@ def _names(features: Iterable[Hashable]) -> dict[Hashable, str]:
 
 def _function(names: dict[Hashable, str], schema: Schema, body: Iterable[str]) -> str:
     columns = [schema.by_name[feature] for feature in names if not isinstance(feature, Head)]
-    readers = "".join(
-        code for kind, code in _READERS.items() if any(c.kind == kind for c in columns)
-    )
-    reads = [f"{names[column.name]} = {_read(column)}" for column in columns]
+    used = {c.name: c.holds if c.kind == "category" else c.kind for c in columns}
+    readers = "".join(code for name, code in _READERS.items() if name in used.values())
+    reads = [f"{names[name]} = cell({_literal(name)}, {reader})" for name, reader in used.items()]
     return _START + readers + "\n" + "".join(f"    {line}\n" for line in [*reads, *body])
-
-
-def _read(column: Column) -> str:
-    reader = f", {column.kind}" if column.kind in _READERS else ""
-    return f"cell({_literal(column.name)}{reader})"
 
 
 def _test(test: Test, names: dict[Hashable, str]) -> str:
@@ -131,8 +153,10 @@ def _condition(condition: Condition, name: str) -> str:
         test = name
     elif condition.op == "missing":
         test = f"{name} != {name}"
-    elif condition.order or condition.op == "in":
-        test = f"{name} in [{', '.join(map(_literal, condition.categories()))}]"
+    elif condition.names_categories and condition.exact:
+        test = f"({name} == {name} and str({name}) in {list(map(str, condition.categories()))})"
+    elif condition.names_categories:
+        test = f"among({name}, {list(condition.spellings())})"
     else:
         test = f"{name} {'==' if condition.op == '=' else condition.op} {_literal(condition.value)}"
         if isinstance(condition.value, dt.datetime):  # NaN cannot be compared with a date.

@@ -1,14 +1,15 @@
 """A tree as lines of text."""
 
 from nbrulex.logic.tree import Tree
-from nbrulex.logic.wording import REASONS, condition_text, plural
+from nbrulex.logic.wording import REASONS, condition_text, plural, reliance_warning
 from nbrulex.table.cells import name_text, value_text
 from nbrulex.table.schema import Schema
 
 
 def left_out_text(schema: Schema) -> list[str]:
     columns = [f"{name_text(c.name)} ({c.left_out})" for c in schema.columns if c.left_out]
-    return [f"Left out: {', '.join(columns)}"] if columns else []
+    lines = [f"Left out: {', '.join(columns)}", reliance_warning(schema)]
+    return list(filter(None, lines)) if columns else []
 
 
 def tree_text(tree: Tree, schema: Schema) -> str:

@@ -6,17 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nbrulex.evaluation import true_labels
 from nbrulex.explanation.rules import RuleExplanation
-from nbrulex.extract.cached_oracle import CachedOracle
+from nbrulex.extract.screening import screened
 from nbrulex.learners.kbann import KBANN
 from nbrulex.logic.condition import Condition
 from nbrulex.logic.decoding import decode_condition, without_negation
 from nbrulex.logic.rules import RuleSet
-from nbrulex.models.oracle import Output
+from nbrulex.models.model import Output
 from nbrulex.networks import tuning
 from nbrulex.networks.inputs import table_inputs
-from nbrulex.networks.kbann import translate
+from nbrulex.networks.kbann import check_classes, translate
 from nbrulex.networks.network import Network
 from nbrulex.networks.nofm import nofm
 from nbrulex.networks.refined import refined_nofm
@@ -24,6 +23,7 @@ from nbrulex.networks.settings import RuleMethod, RuleSettings
 from nbrulex.networks.subset import subset
 from nbrulex.networks.training import Examples, train
 from nbrulex.progress import run_to_end
+from nbrulex.sampling.cached_oracle import CachedOracle
 from nbrulex.sampling.instances import random_stream
 from nbrulex.sampling.neighbours import around_rows
 from nbrulex.sampling.rows import row_weight
@@ -31,6 +31,8 @@ from nbrulex.table.arrays import Array, Floats
 from nbrulex.table.cells import comparable, comparables, label_array
 from nbrulex.table.encoding import Encoding
 from nbrulex.table.frames import Frame
+from nbrulex.table.labels import true_labels
+from nbrulex.table.schema import Schema
 from nbrulex.trees.refined.method import refined
 from nbrulex.trees.settings import TreeSettings
 
@@ -41,6 +43,7 @@ class TrainingSet(NamedTuple):
     network: Network
     examples: Examples
     n_queries: int
+    schema: Schema
 
 
 class RuleExtractor:
@@ -48,11 +51,16 @@ class RuleExtractor:
 
     def __init__(self, model: Any, X: Frame, y: Any = None, output: Output | None = None) -> None:
         self._kbann = model if isinstance(model, KBANN) else None
-        self._cached = CachedOracle(model, X, output)
+        self._cached = CachedOracle.of(model, X, output)
         self.oracle = self._cached.oracle
         self._labels = self._cached.labels
         if y is not None:
-            truth = true_labels(y, len(X), like=self.oracle.answers)
+            truth = true_labels(
+                y,
+                X,
+                self.oracle.answers,
+                () if self.oracle.classes is None else self.oracle.classes,
+            )
             self._labels = comparables(truth[self._cached.positions])
         if self._kbann:  # Its rules may predict a class that it gives to no training row.
             self._cached.compared(label_array(self._kbann.network_.labels))
@@ -60,9 +68,9 @@ class RuleExtractor:
 
     def steps(self, settings: RuleSettings) -> Iterator[RuleExplanation | None]:
         """Works in short steps, yielding None or better rules. The last are the finished ones."""
-        seed, schema = settings.random_state, self._cached.encoding.schema
+        seed = settings.random_state
         with_queries = settings.method == "refined" or not self._kbann
-        network, examples, n_queries = self._training_set(seed, with_queries)
+        network, examples, n_queries, schema = self._training_set(seed, with_queries)
         theory = self._kbann.theory_ if self._kbann and self._kbann.theory else None
         for rules in _METHODS[settings.method](network, examples, settings, random_stream(seed, 1)):
             if rules is None:
@@ -78,7 +86,11 @@ class RuleExtractor:
     def _prepare(self, seed: int, with_queries: bool) -> TrainingSet:
         encoding, rng = self._cached.encoding, random_stream(seed, 0)
         budget = self._cached.budget(np.inf)
-        draw = around_rows(budget.rows, encoding.domains, rng)
+        domains, schema = encoding.domains, encoding.schema
+        if not self._kbann:
+            check_classes(len(budget.labels))
+            domains, schema = screened(budget, encoding, every_column=True)
+        draw = around_rows(budget.rows, domains, rng)
         queries = draw(tuning.QUERIES * with_queries, rng)
 
         def inputs(network: Network, X: Floats) -> Array:
@@ -91,7 +103,7 @@ class RuleExtractor:
         else:
             # Quantiles alone would miss the places where the model's answer changes.
             tree = run_to_end(
-                refined(budget, encoding.domains, TreeSettings(random_state=seed)),
+                refined(budget, domains, TreeSettings(random_state=seed)),
                 "Finding cuts",
             )
             cuts = [c for test in tree.tests for c in test.conditions if c.op in ("<=", ">")]
@@ -100,7 +112,11 @@ class RuleExtractor:
             labels, n_queries = budget.labels, budget.n_queries
             blank = RuleSet((), (), labels[np.bincount(budget.rows.y).argmax()])
             network = translate(
-                blank, labels, [*conditions, *table_inputs(encoding)], tuning.HIDDEN_UNITS, rng
+                blank,
+                labels,
+                [*conditions, *table_inputs(encoding, domains)],
+                tuning.HIDDEN_UNITS,
+                rng,
             )
             asked = Examples.labelled(inputs(network, queries), answered.y, len(labels))
 
@@ -115,7 +131,7 @@ class RuleExtractor:
             network, _ = train(
                 network, examples, tuning.IMITATION_EPOCHS, tuning.IMITATION_DECAY, rng
             )
-        return TrainingSet(network, examples, n_queries)
+        return TrainingSet(network, examples, n_queries, schema)
 
 
 def _as_input(cut: Condition, encoding: Encoding) -> Condition:

@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from nbrulex.explanation.tree import TreeExplanation
-from nbrulex.extract.cached_oracle import CachedOracle
+from nbrulex.extract.screening import screened
 from nbrulex.logic.decoding import decode_tree
-from nbrulex.models.oracle import Output
+from nbrulex.models.model import Output
 from nbrulex.progress import run_to_end
+from nbrulex.sampling.cached_oracle import CachedOracle
 from nbrulex.table.frames import Frame
+from nbrulex.trees.limits import check_fits
 from nbrulex.trees.refined.method import refined
 from nbrulex.trees.settings import Method, TreeSettings
 from nbrulex.trees.trepan import trepan
@@ -20,7 +22,7 @@ class TreeExtractor:
     """Extracts trees from one model under any settings, paying for each answer once."""
 
     def __init__(self, model: Any, X: Frame, output: Output | None = None) -> None:
-        self._cached = CachedOracle(model, X, output)
+        self._cached = CachedOracle.of(model, X, output)
         self.oracle = self._cached.oracle
 
     def steps(self, settings: TreeSettings) -> Iterator[TreeExplanation | None]:
@@ -28,14 +30,16 @@ class TreeExtractor:
         encoding = self._cached.encoding
         budget = self._cached.budget(settings.max_queries)
         engine = trepan if settings.method == "paper" else refined
-        for tree in engine(budget, encoding.domains, settings):
+        check_fits(len(encoding.domains), len(budget.labels), settings)
+        domains, schema = screened(budget, encoding, every_column=settings.method != "paper")
+        for tree in engine(budget, domains, settings):
             if tree is None:
                 yield None
                 continue
             labels = tuple(map(self._cached.own, tree.labels))
             yield TreeExplanation(
                 decode_tree(replace(tree, labels=labels), encoding.features),
-                encoding.schema,
+                schema,
                 budget.n_queries,
                 settings,
                 self.oracle.output,

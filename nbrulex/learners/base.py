@@ -1,6 +1,7 @@
 """What scikit-learn asks of every classifier."""
 
-from typing import Any, NamedTuple
+from copy import copy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -8,13 +9,13 @@ from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from nbrulex.evaluation import true_labels
 from nbrulex.explanation.theory import Theory
 from nbrulex.logic.rules import RuleSet
 from nbrulex.table.arrays import Array, Ints
 from nbrulex.table.cells import plain
 from nbrulex.table.encoding import Encoding
 from nbrulex.table.frames import Frame, check_size, checked
+from nbrulex.table.labels import check_order, true_labels
 
 
 class Training(NamedTuple):
@@ -38,6 +39,16 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # scikit-l
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
+    def fit(self, X: Frame, y: Any) -> Self:
+        # On a copy, so that an error or an interrupt leaves the earlier fit whole.
+        fitted = copy(self)
+        fitted._fit(X, y)
+        self.__dict__ = fitted.__dict__
+        return self
+
+    def _fit(self, X: Frame, y: Any) -> None:
+        raise NotImplementedError
+
     def predict(self, X: Frame) -> Array:
         X = self._rows(X)
         return np.asarray(self.explanation_.predict(X).astype(self.classes_.dtype))
@@ -45,7 +56,8 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]  # scikit-l
     def _training(self, X: Frame, y: Any) -> Training:
         X = check_size(_table(X))
         validate_data(self, X, y, skip_check_array=True)
-        y = true_labels(column_or_1d(y, warn=True), len(X))
+        check_order(y, X)
+        y = true_labels(column_or_1d(y, warn=True), X)
         if y.dtype.kind == "f":
             assert_all_finite(y, input_name="y")
         check_classification_targets(y)

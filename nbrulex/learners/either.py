@@ -1,6 +1,6 @@
 """EITHER."""
 
-from typing import Any, Self
+from typing import Any
 
 from nbrulex.explanation.rules import RuleExplanation
 from nbrulex.explanation.theory import Theory
@@ -37,7 +37,7 @@ class Either(Learner):
     def __init__(self, theory: Theory | None = None) -> None:
         self.theory = theory
 
-    def fit(self, X: Frame, y: Any) -> Self:
+    def _fit(self, X: Frame, y: Any) -> None:
         training = self._training(X, y)
         theory, schema = training.rules_of(self.theory), training.encoding.schema
         for rule in theory.rules:
@@ -57,4 +57,3 @@ class Either(Learner):
         self.explanation_ = RuleExplanation.counted(
             rules, schema, training.X, labels, original=original
         )
-        return self

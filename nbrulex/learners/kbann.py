@@ -59,7 +59,7 @@ class KBANN(Learner):
         self.hidden_units = hidden_units
         self.random_state = random_state
 
-    def fit(self, X: Frame, y: Any) -> "KBANN":
+    def _fit(self, X: Frame, y: Any) -> None:
         max_epochs = int(check_number("max_epochs", self.max_epochs, 0, 100_000, whole=True))
         decay = check_number("weight_decay", self.weight_decay, 0, 10**6)
         rng = random_stream(check_seed(self.random_state))
@@ -73,7 +73,6 @@ class KBANN(Learner):
         inputs = network.encode(self.schema_.read(X, network.features))
         examples = Examples.labelled(inputs, codes, len(labels))
         self.network_, self.n_iter_ = train(network, examples, max_epochs, decay, rng)
-        return self
 
     def predict_proba(self, X: Frame) -> Array:
         X, network = self._rows(X), self.network_

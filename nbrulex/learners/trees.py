@@ -1,7 +1,7 @@
 """C4.5 and ID2-of-3."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -34,10 +34,10 @@ class _TreeLearner(Learner):
         self.confidence = confidence
         self.random_state = random_state
 
-    def fit(self, X: Frame, y: Any) -> Self:
+    def _fit(self, X: Frame, y: Any) -> None:
         rng, choose = random_stream(check_seed(self.random_state)), type(self)._choose
         _, encoding, codes, labels = self._training(X, y)
-        rows = Instances(encoding.matrix, codes)
+        rows = Instances.labelled(encoding.matrix, codes)
         if self.confidence == "cv":
             scores = held_out_scores(rows, encoding.domains, choose, rng)
             self.confidence_ = best_confidence(
@@ -50,7 +50,6 @@ class _TreeLearner(Learner):
         root = pruned(grow(rows, encoding.domains, choose), self.confidence_)
         tree = decode_tree(freeze(root, rows, tuple(labels)), encoding.features)
         self.explanation_ = TreeExplanation(tree, encoding.schema)
-        return self
 
     def predict_proba(self, X: Frame) -> Array:
         """The classes of the training rows in each row's leaf."""

@@ -7,9 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
 import numpy as np
+import pandas as pd
 
-from nbrulex.table.arrays import Bools
-from nbrulex.table.cells import Cells, Coded
+from nbrulex.table.arrays import Array, Bools
+from nbrulex.table.cells import Cells, Coded, coded
+from nbrulex.table.readings import spellings
+from nbrulex.table.schema import unreadable
 
 Op = Literal["<=", "<", ">", ">=", "=", "in", "missing"]
 
@@ -41,8 +44,8 @@ class Condition:
     """Compares one feature with a value.
 
     No comparison holds for a missing value, and `negated` gives the true complement. So the
-    negation of `a <= 3` is "a > 3 or missing". An order comparison with a number reads text as
-    numbers, and does not hold for a blank.
+    negation of `a <= 3` is "a > 3 or missing". Cells of another type than the value are read as
+    table/readings.py says.
     """
 
     feature: Hashable
@@ -51,6 +54,8 @@ class Condition:
     negated: bool = False
     order: tuple[Any, ...] = ()
     """The categories from lowest to highest, where an ordered category is compared."""
+    exact: bool = False
+    """Whether categories that differ only in spelling, such as "a" and "A", are told apart."""
 
     @property
     def size(self) -> int:
@@ -65,38 +70,43 @@ class Condition:
         try:
             held = self._compare(cells)
         except (TypeError, ValueError):
-            raise ValueError(
-                f"Column {self.feature!r} holds values that cannot be compared with "
-                f"{self.value!r}. Give it the type that it had in training."
-            ) from None
+            raise unreadable(self.feature, repr(self.value)) from None
         return ~held if self.negated else held
 
+    @property
+    def names_categories(self) -> bool:
+        is_equality = self.op == "=" and not isinstance(self.value, dt.datetime)
+        return is_equality or self.op == "in" or bool(self.order)
+
     def categories(self) -> tuple[Any, ...]:
-        """The members of the set, or the ordered categories that pass the comparison."""
-        if self.op == "in":
-            return tuple(self.value)
+        """The value, the members of the set, or the ordered categories that pass."""
+        if not self.order:
+            return tuple(self.value) if self.op == "in" else (self.value,)
         rank, compare = self.order.index(self.value), COMPARISONS[self.op]
         return tuple(value for place, value in enumerate(self.order) if compare(place, rank))
 
+    def spellings(self) -> tuple[str, ...]:
+        return tuple(text for category in self.categories() for text in spellings(category))
+
     def _compare(self, cells: Cells) -> Bools:
-        held: Bools
+        if self.op == "missing":
+            return cells.codes < 0 if isinstance(cells, Coded) else np.asarray(cells != cells)
+        if self.names_categories and (isinstance(cells, Coded) or self._needs_codes(cells)):
+            return self._is_among(cells if isinstance(cells, Coded) else coded(pd.Series(cells)))
+        is_date = isinstance(self.value, dt.datetime)
         if isinstance(cells, Coded):
-            if self.op == "missing":
-                return cells.codes < 0
-            by_size = (
-                self.op in OPPOSITES and not self.order and isinstance(self.value, int | float)
-            )
-            distinct = cells.quantities if by_size else np.fromiter(cells.distinct, object)
-            held = np.append(self._compare(distinct), False).take(cells.codes)
-        elif self.op == "missing":
-            held = cells != cells
-        elif self.order or self.op == "in":
-            held = np.isin(cells, np.fromiter(self.categories(), object))
-        elif isinstance(self.value, dt.datetime) and cells.dtype.kind == "M":
-            held = COMPARISONS[self.op](cells, np.datetime64(self.value.replace(tzinfo=None)))
-        else:
-            held = COMPARISONS[self.op](cells, self.value)
-        return held
+            values = cells.moments if is_date else cells.quantities
+            return cells.each_row(self._compare(values), False)
+        value = np.datetime64(self.value.replace(tzinfo=None)) if is_date else self.value
+        return np.asarray(COMPARISONS[self.op](cells, value))
+
+    def _needs_codes(self, cells: Array) -> bool:
+        return self.op != "=" or isinstance(self.value, str) or cells.dtype.kind not in "biuf"
+
+    def _is_among(self, cells: Coded) -> Bools:
+        wanted = set(map(str, self.categories()) if self.exact else self.spellings())
+        values = map(str, cells.distinct) if self.exact else cells.spellings
+        return cells.each_row(np.fromiter((value in wanted for value in values), bool), False)
 
 
 def reference(head: str) -> Condition:

@@ -44,11 +44,12 @@ def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condi
             op, negated = OPPOSITES[op], False
         elif feature.domain.high == 1:
             value, negated = 1 - value, False
-    if isinstance(feature, Category) and op != "=":
-        if op == ">":
-            op, value = ">=", value + 1
-        return Condition(feature.name, op, feature.value(value), negated, feature.order)
-    return Condition(feature.name, op, feature.value(value), negated)
+    if not isinstance(feature, Category):
+        return Condition(feature.name, op, feature.value(value), negated)
+    if op == ">":
+        op, value = ">=", value + 1
+    order = () if op == "=" else feature.order
+    return Condition(feature.name, op, feature.value(value), negated, order, feature.exact)
 
 
 def without_negation(condition: Condition, schema: Schema) -> Condition:

@@ -27,6 +27,20 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else many}"
 
 
+def percent(share: float) -> str:
+    """Only all reads as 100%, and only none as 0%."""
+    return f"{share if share in (0, 1) else min(max(share, 0.001), 0.999):.1%}"
+
+
+def reliance_warning(schema: Schema) -> str:
+    """Empty unless the model relies on a column that no condition may test."""
+    columns = sorted((c for c in schema.columns if c.reliance), key=lambda c: -c.reliance)
+    named = ", ".join(
+        f"{name_text(c.name)} ({percent(c.reliance)} of its answers)" for c in columns
+    )
+    return named and f"The model relies on {named}, which cannot be tested here."
+
+
 def condition_text(condition: Condition, schema: Schema) -> str:
     if isinstance(condition.feature, Head):
         return "not " * condition.negated + condition.feature.name

@@ -1,6 +1,6 @@
 """The Boolean inputs by which a table's columns enter a network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -17,13 +17,13 @@ MOST_INPUTS = 6400
 """A wide table shares these among its features, down to one cut or four categories each."""
 
 
-def table_inputs(encoding: Encoding) -> list[Condition]:
+def table_inputs(encoding: Encoding, domains: Sequence[Domain] | None = None) -> list[Condition]:
     """One for each category, one for being missing, and a few round cuts near the quantiles."""
     share = MOST_INPUTS // len(encoding.domains)
     return [
         decode_condition(condition, encoding.features)
         for feature, (values, domain) in enumerate(
-            zip(encoding.matrix, encoding.domains, strict=True)
+            zip(encoding.matrix, domains or encoding.domains, strict=True)
         )
         if domain.tested
         for condition in _conditions(feature, values, domain, share)
@@ -36,6 +36,8 @@ def _conditions(feature: int, values: Floats, domain: Domain, share: int) -> Ite
     values = np.sort(values[~np.isnan(values)])
     distinct, counts = np.unique(values, return_counts=True)
     if not domain.ordered:
+        named = ~np.isin(distinct, list(domain.unnamed))
+        distinct, counts = distinct[named], counts[named]
         most = int(np.clip(share, 4, MOST_CATEGORIES))
         commonest = np.sort(distinct[np.argsort(-counts, kind="stable")[:most]])
         two_valued = domain.high == 1 and not domain.has_missing and not domain.one_hot

@@ -35,6 +35,14 @@ class _Unit:
         return {c.feature.name: w for c, w in self.weights.items() if isinstance(c.feature, Head)}
 
 
+def check_classes(n_classes: int) -> None:
+    if n_classes > MAX_CLASSES:
+        raise ValueError(
+            f"There are {n_classes:,} classes; the limit for networks and their rules is "
+            f"{MAX_CLASSES}. Merge some classes, or use extract_tree."
+        )
+
+
 def translate(
     theory: RuleSet,
     labels: Sequence[Any],
@@ -43,11 +51,7 @@ def translate(
     rng: np.random.Generator,
 ) -> Network:
     """A network that answers as `theory` does, with `n_free` hidden units beyond its rules."""
-    if len(labels) > MAX_CLASSES:
-        raise ValueError(
-            f"There are {len(labels):,} classes; the limit for networks and their rules is "
-            f"{MAX_CLASSES}. Merge some classes, or use extract_tree."
-        )
+    check_classes(len(labels))
     taken = set(theory.by_head)
     definitions = tuple(rule for rule in theory.rules if rule.definition)
     units = {unit.name: unit for unit in _units(theory, taken)}

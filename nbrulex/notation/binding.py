@@ -7,16 +7,18 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from nbrulex.logic import dna
-from nbrulex.logic.condition import OPPOSITES, Condition, Head
+from nbrulex.logic.condition import Condition, Head
 from nbrulex.logic.rules import RuleSet
 from nbrulex.notation.checks import check_all_used
 from nbrulex.notation.faults import BareValue, Places, TheoryError, fault_at
 from nbrulex.notation.tokens import nearest, write_name, write_value
 from nbrulex.table.cells import Cells, Coded, Table, name_text
 from nbrulex.table.frames import Frame, column_names
+from nbrulex.table.readings import FLAGS, MARKERS, spellings
 from nbrulex.table.schema import read_table
 
 
@@ -25,6 +27,11 @@ def bound(rules: RuleSet, places: Places, X: Frame, training: bool) -> tuple[Rul
     names = _columns_meant(rules, places, column_names(X))
     check_all_used(rules, places)
     table = read_table(X, dict.fromkeys(names.values()))
+    as_text = {names.get(c.feature) for r in rules.rules for c in r.conditions if _is_on_text(c)}
+    table = Table(
+        {name: c if name in as_text else _unmarked(c) for name, c in table.columns.items()},
+        table.n_rows,
+    )
     columns = {feature: _Column(name, table[name], places) for feature, name in names.items()}
 
     @cache
@@ -34,9 +41,24 @@ def bound(rules: RuleSet, places: Places, X: Frame, training: bool) -> tuple[Rul
         column = columns[condition.feature]
         if places:  # Rules that were not read from text hold no slips of the pen.
             column.check(condition, training)
+        column.check_spellings(condition)
         return replace(condition, feature=column.name)
 
     return rules.needed().with_conditions(lambda c: bind(c, type(c.value).__name__)), table
+
+
+def _is_on_text(condition: Condition) -> bool:
+    return any(isinstance(value, str | bool) for value in _values(condition))
+
+
+def _unmarked(cells: Cells) -> Cells:
+    """Numbers or dates that a marker such as "?" has turned into text, as what they are."""
+    if isinstance(cells, Coded) and not set(cells.spellings) <= set(MARKERS):
+        with suppress(ValueError):
+            return cells.as_numbers()
+        with suppress(ValueError):
+            return cells.as_dates()
+    return cells
 
 
 def _columns_meant(
@@ -90,6 +112,19 @@ class _Column:
             level = write_value(min(left, key=str))
             raise self._fault(condition.feature, f"holds {level}, which its order line lacks.")
 
+    def check_spellings(self, condition: Condition) -> None:
+        if condition.exact or not condition.names_categories or not isinstance(self._cells, Coded):
+            return
+        for value in condition.categories():
+            alike = np.flatnonzero(np.isin(self._cells.spellings, spellings(value)))
+            if len(alike) > 1:
+                first, second = (self._cells.distinct[place] for place in alike[:2])
+                raise self._fault(
+                    condition.feature,
+                    f"holds both {first!r} and {second!r}. Make them one or, to tell them apart, "
+                    f"add the line: exact {write_name(condition.feature)}.",
+                )
+
     def _check_kind(self, condition: Condition, value: Any) -> None:
         example = write_value(next(iter(self._held)))
         mixed = len(self._kinds) > 1
@@ -98,10 +133,12 @@ class _Column:
             raise self._fault(condition.feature, why)
         if _kind(value) in self._kinds and (type(value) is not bool or self._two_valued or mixed):
             return
-        if condition.op in OPPOSITES and isinstance(self._cells, Coded) and _kind(value) is float:
-            with suppress(ValueError):  # Numbers that are held as text compare as numbers.
-                condition.holds({condition.feature: self._cells})
-                return
+        if isinstance(self._cells, Coded) and set(self._cells.spellings) <= {
+            *MARKERS,
+            *FLAGS[0],
+            *FLAGS[1],
+        }:
+            return
         if isinstance(condition.feature, Head):
             why = f"is not true or false. Compare it with a value, such as {example}."
         else:

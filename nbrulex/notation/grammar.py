@@ -27,12 +27,13 @@ _TIME = r"[0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?(Z|[-+][0-9]{2}:[0-9]{2})?"
 _COMMENT = r"((?<!\w)(%|#(?!-?\w))|(?<![^\n])#(?!-?[0-9]))[^\n\f\x0b\x85\u2028\u2029]*"
 
 _GRAMMAR = rf"""
-start: (rule | loop | default | predict | order)*
+start: (rule | loop | default | predict | order | exact)*
 rule: (name | sequence) NECK body "."
 loop: "for"i NAME "from" spans "{{" rule+ "}}"
 default: "default" value "."
 predict: "predict" value "if" name "."
 order: "order" feature ":" value ("<" value)* "."
+exact: _EXACT feature "."
 
 spans: (span | "(" spans ")") (("and" | ",") (span | "(" spans ")"))*
 span: NUMBER "to" NUMBER
@@ -61,6 +62,7 @@ value: NAME | QUOTED | NUMBER | DATE | BOOLEAN
 
 NECK: "::-" | ":-"
 NOT: "not"
+_EXACT.2: /exact(?=[ \t]+[^\s:])/
 SIGN: /[-+−](?![\d.])/
 LESS: /<(?!=)/
 COMPARE: /<=|=<|>=|==|!=|\\=|[=>≤≥≠]/

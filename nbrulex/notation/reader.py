@@ -30,11 +30,15 @@ def read_theory(text: str) -> tuple[RuleSet, Places]:
         tuple(statements.outputs.items()),
         statements.default,
     )
-    for column, token in statements.ordered_at.items():
+    for column, token in statements.declared_at.items():
         if column not in statements.places:
             hint = nearest(column, rules.features)
             raise fault(token, f"no rule tests the column {write_name(column)}.{hint}")
     check_structure(rules, statements.places)
+    if exact := statements.exact:
+        rules = rules.with_conditions(
+            lambda c: replace(c, exact=c.feature in exact and c.names_categories)
+        )
     return rules, statements.places
 
 

@@ -38,7 +38,8 @@ class Statements:
         self.outputs: dict[str, Any] = {}
         self.default: Any = None
         self.orders: dict[Hashable, tuple[Any, ...]] = {}
-        self.ordered_at: dict[Hashable, Token] = {}
+        self.exact: set[Hashable] = set()
+        self.declared_at: dict[Hashable, Token] = {}
         self.places: Places = {}
         self._unrolled = 0
         for node in nodes:
@@ -47,7 +48,7 @@ class Statements:
             elif node.data == "loop":
                 self._loop(*node.children)
             else:
-                getattr(self, f"_{node.data}")(*tokens_in(node))  # default, predict or order
+                getattr(self, f"_{node.data}")(*tokens_in(node))  # A declaration.
 
     def place(self, thing: Hashable, token: Token) -> None:
         self.places.setdefault(thing, (token.line, token.column))
@@ -79,6 +80,10 @@ class Statements:
         self.place(Label(read(label)), label)
         self.place(Head(read(head)), head)
 
+    def _exact(self, column: Token) -> None:
+        self.exact.add(read(column))
+        self.declared_at[read(column)] = column
+
     def _order(self, column: Token, *levels: Token) -> None:
         name = read(column)
         if name in self.orders:
@@ -89,4 +94,4 @@ class Statements:
             if read(level) in seen:
                 raise fault(level, f"{level} is in this order twice.")
             seen[read(level)] = None
-        self.orders[name], self.ordered_at[name] = tuple(seen), column
+        self.orders[name], self.declared_at[name] = tuple(seen), column

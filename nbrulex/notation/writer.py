@@ -23,6 +23,7 @@ def write_theory(rules: RuleSet) -> str:
         lines.append(f"default {write_value(rules.default)}.")
     for feature, order in {c.feature: c.order for c in conditions if c.order}.items():
         lines.append(f"order {_column(feature)}: {' < '.join(_value(feature, v) for v in order)}.")
+    lines += dict.fromkeys(f"exact {_column(c.feature)}." for c in conditions if c.exact)
     codes = {rule.head for rule in rules.rules if dna.code_of(rule.head)}
     written = [_rule(rule, codes) for rule in rules.rules]
     return "\n".join([*lines, *[""] * bool(lines and written), *written])

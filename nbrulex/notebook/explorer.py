@@ -10,14 +10,13 @@ from nbrulex.explanation.base import Explanation
 from nbrulex.extract.rules import RuleExtractor
 from nbrulex.extract.trees import TreeExtractor
 from nbrulex.learners.kbann import KBANN
-from nbrulex.models.oracle import Output
+from nbrulex.models.model import Output
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.notebook.controls import Settings, describe_controls, from_control, python_call
 from nbrulex.notebook.job import Job
 from nbrulex.notebook.widget import Reply, Viewer
 from nbrulex.progress import run_to_end
 from nbrulex.table.frames import Frame
-from nbrulex.table.schema import Schema
 from nbrulex.trees.settings import TreeSettings
 from nbrulex.views.rows import Rows
 
@@ -39,7 +38,7 @@ class Explorer(Viewer):
         self,
         steps: Callable[[Any], Iterator[Explanation | None]],
         settings: Settings,
-        rows: Callable[[Schema], Rows],
+        rows: Callable[[Explanation], Rows],
         call: Callable[[Settings], str],
     ) -> None:
         self._steps, self._call = steps, call
@@ -49,7 +48,7 @@ class Explorer(Viewer):
         first = run_to_end(steps(settings), f"Extracting a {self._result}")
         self._finished = {settings: first}
         controls = describe_controls(settings)
-        super().__init__(first, rows(first.schema), _controls=controls, **asdict(settings))
+        super().__init__(first, rows(first), _controls=controls, **asdict(settings))
 
     def _wait(self) -> None:
         with self._lock:
@@ -209,7 +208,7 @@ def explore(
     return (RuleExplorer if with_rules else TreeExplorer)(
         extractor.steps,
         chosen,
-        lambda schema: Rows(shown, schema, answers, truth, source=source),
+        lambda first: first.rows(shown, answers, truth, source),
         lambda settings: python_call(settings, output, labelled=y_train is not None),
     )
 
@@ -247,4 +246,4 @@ def view(explanation: Explanation, X: Frame = None, *, model: Any = None, y: Any
             raise ValueError("model and y say something only about rows. Pass X too.")
         return Viewer(explanation, None)
     answers = None if model is None else explanation.oracle(model, X).answers
-    return Viewer(explanation, Rows(X, explanation.schema, answers, y))
+    return Viewer(explanation, explanation.rows(X, answers, y))

@@ -45,7 +45,7 @@ class Viewer(anywidget.AnyWidget):
 
     # `State` in js/src/wire.ts. This is saved with a notebook, so it holds nothing per row.
     _view = traitlets.Dict().tag(sync=True)
-    _controls: traitlets.List[wire.Control] = traitlets.List().tag(sync=True)
+    _controls: "traitlets.List[wire.Control]" = traitlets.List().tag(sync=True)
     _busy = traitlets.Bool(False).tag(sync=True)
     _error = traitlets.Unicode("").tag(sync=True)
     _pinned = traitlets.Unicode(None, allow_none=True).tag(sync=True)
@@ -102,8 +102,8 @@ class Viewer(anywidget.AnyWidget):
                 return {"cells": rows.cells(positions)}, []
             case {"kind": "export", "format": "svg"}, _:
                 return {"text": self._shown.to_svg()}, []
-            case {"kind": "export", "format": "sql"}, _:
-                return {"text": self._shown.to_sql()}, []
+            case {"kind": "export", "format": "sql", "dialect": dialect}, _:
+                return {"text": self._shown.to_sql(dialect)}, []
             case {"kind": "export", "format": "html", "rows": with_rows}, _:
                 view = self._shown_view if with_rows else self._shown.view(None, Keys())
                 return {"text": page_of(view, self._shown.to_svg())}, []
@@ -111,6 +111,8 @@ class Viewer(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return str(self._shown)
+
+    _ipython_display_ = None  # That of ipywidgets 7 would show the widget without its picture.
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         """Add a picture and text, for viewers that have no kernel."""

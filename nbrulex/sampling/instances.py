@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nbrulex.models.answers import Answers, labels_only
 from nbrulex.table.arrays import Array, Floats, Ints
 from nbrulex.table.cells import plain
 
@@ -18,22 +19,29 @@ class Instances:
     X: Floats
     """A row for each feature, a column for each instance."""
     y: Ints
+    scores: Array
+    """As in `Answers`."""
+
+    @staticmethod
+    def labelled(X: Floats, y: Ints) -> "Instances":
+        return Instances(X, y, labels_only(y).scores)
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, which: Array | slice) -> "Instances":
         if isinstance(which, slice):
-            return Instances(self.X[:, which], self.y[which])
-        positions = np.flatnonzero(which) if which.dtype == bool else which
-        return Instances(self.X.take(positions, axis=1), self.y[positions])
+            return Instances(self.X[:, which], self.y[which], self.scores[:, which])
+        at = np.flatnonzero(which) if which.dtype == bool else which
+        return Instances(self.X.take(at, axis=1), self.y[at], self.scores.take(at, axis=1))
 
     def __add__(self, other: "Instances") -> "Instances":
         return Instances.joined([self, other])
 
     @staticmethod
     def joined(parts: Sequence["Instances"]) -> "Instances":
-        return Instances(np.hstack([p.X for p in parts]), np.concatenate([p.y for p in parts]))
+        X, scores = np.hstack([p.X for p in parts]), np.hstack([p.scores for p in parts])
+        return Instances(X, np.concatenate([p.y for p in parts]), scores)
 
 
 class QueryBudget:
@@ -41,16 +49,16 @@ class QueryBudget:
 
     def __init__(
         self,
-        answer: Callable[[Sequence[Floats]], list[Array]],
+        answer: Callable[[Sequence[Floats]], list[Answers]],
         X: Floats,
-        labels: Array,
+        answers: Answers,
         max_queries: float,
     ) -> None:
         self._answer = answer
         self._codes: dict[Any, int] = {}
         self.max_queries = max_queries
         self.n_queries = 0
-        self.rows = Instances(X, self._encode(labels))
+        self.rows = Instances(X, self._encode(answers.labels), answers.scores)
 
     @property
     def labels(self) -> tuple[Any, ...]:
@@ -66,8 +74,8 @@ class QueryBudget:
         self.n_queries += sum(batch.shape[1] for batch in batches)
         assert self.remaining >= 0
         return [
-            Instances(batch, self._encode(labels))
-            for batch, labels in zip(batches, self._answer(batches), strict=True)
+            Instances(batch, self._encode(labels), scores)
+            for batch, (labels, scores) in zip(batches, self._answer(batches), strict=True)
         ]
 
     def _encode(self, labels: Array) -> Ints:

@@ -23,6 +23,8 @@ JITTER = 0.5
 """A number moves by about this share of its distance to a neighbour's, to fill the gap between."""
 RARE = 0.02
 """At least this share of the queries is drawn around each class."""
+REPEATS = 5
+"""Whole numbers that rows hold this often may be codes, so no others are made up between them."""
 COMMON = 0.1
 """A value that this share of rows has, such as a zero, is a fact and not a measurement."""
 
@@ -52,15 +54,14 @@ class Neighbourhood:
                 continue
             cells = (values if domain.categorical else domain.snap(values))[self._near].ravel()
             X[feature] = drawn = donors(cells, rng.random(n, dtype=np.float32) < mixing)
-            if not domain.categorical:
-                step = donors(cells, True) - drawn
-                step[~np.isfinite(step)] = 0
-                distinct, counts = np.unique(values, return_counts=True)
-                for common in distinct[counts > max(COMMON * len(values), 2)]:
-                    step *= drawn != common
-                X[feature] = domain.snap(
-                    drawn + step * (JITTER * rng.standard_normal(n, np.float32))
-                )
+            distinct, counts = np.unique(values, return_counts=True)
+            if domain.categorical or (domain.whole and len(distinct) * REPEATS <= len(values)):
+                continue
+            step = donors(cells, True) - drawn
+            step[~np.isfinite(step)] = 0
+            for common in distinct[counts > max(COMMON * len(values), 2)]:
+                step *= drawn != common
+            X[feature] = domain.snap(drawn + step * (JITTER * rng.standard_normal(n, np.float32)))
         return X
 
 

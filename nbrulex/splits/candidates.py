@@ -26,13 +26,19 @@ class _Block(NamedTuple):
 class Candidates:
     """With k candidates, *literal* i is candidate i, and literal k + i is its negation."""
 
-    def __init__(self, instances: Instances, domains: Sequence[Domain], most_cuts: int) -> None:
+    def __init__(
+        self,
+        instances: Instances,
+        domains: Sequence[Domain],
+        most_cuts: int,
+        categories: int | None = None,
+    ) -> None:
         self.domains = domains
         self._blocks = [
             block
             for feature, domain in enumerate(domains)
             if domain.tested
-            for block in _blocks(feature, domain, instances, most_cuts)
+            for block in _blocks(feature, domain, instances, most_cuts, categories)
         ]
         sizes = [len(block.values) for block in self._blocks]
         self._starts = np.cumsum([0, *sizes])
@@ -74,24 +80,26 @@ class Candidates:
         return None
 
 
-def _blocks(feature: int, domain: Domain, instances: Instances, most_cuts: int) -> Iterator[_Block]:
+def _blocks(
+    feature: int, domain: Domain, instances: Instances, most_cuts: int, categories: int | None
+) -> Iterator[_Block]:
     values, y = instances.X[feature], instances.y
     if domain.has_missing:
         yield _Block(feature, "missing", np.zeros(1), np.zeros(1))
     if domain.ordered:
-        low, high = gaps(values, y, most_cuts)
+        low, high = gaps(values, y, most_cuts, around_codes=categories is not None)
         yield _Block(feature, "<=", low, high)
         if domain.has_missing:  # With their negations, the two send missing values either way.
             yield _Block(feature, ">", low, high)
         return
-    codes = np.arange(domain.high + 1)
-    if len(codes) == 2 and not domain.has_missing and not domain.one_hot:
+    codes = np.setdiff1d(np.arange(domain.high + 1), list(domain.unnamed))
+    if domain.high == 1 and not domain.has_missing and not domain.one_hot:
         codes = codes[1:]
-    elif len(codes) > MOST_CATEGORIES:
+    elif len(codes) > (most := max(categories or 0, MOST_CATEGORIES)):
         known = values <= domain.high
-        counts = np.zeros((len(codes), y.max() + 1))
+        counts = np.zeros((int(domain.high) + 1, y.max() + 1))
         np.add.at(counts, (values[known].astype(np.intp), y[known]), 1)
         expected = counts.sum(axis=1, keepdims=True) * np.bincount(y) / len(y)
-        surprise = ((counts - expected) ** 2 / (expected + 1)).sum(axis=1)
-        codes = np.sort(codes[np.argsort(-surprise, kind="stable")[:MOST_CATEGORIES]])
+        surprise = ((counts - expected) ** 2 / (expected + 1)).sum(axis=1)[codes.astype(np.intp)]
+        codes = np.sort(codes[np.argsort(-surprise, kind="stable")[:most]])
     yield _Block(feature, "=", codes, codes)

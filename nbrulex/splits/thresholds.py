@@ -7,7 +7,11 @@ import numpy as np
 from nbrulex.table.arrays import Floats, Ints
 from nbrulex.table.features import Domain
 
+CODES, CODE_RATIO = 3, 5
+"""A column may have this many codes, each that many times as common or as far off as the rest."""
 
+
+@np.errstate(over="ignore")
 def shortest_in_gap(low: float, high: float, domain: Domain) -> float:
     """The shortest decimal `t` for which `x <= t` takes `low` and leaves `high`."""
     if domain.categorical or domain.origin or domain.low == domain.high:
@@ -24,12 +28,15 @@ def shortest_in_gap(low: float, high: float, domain: Domain) -> float:
         # Rows often sit on a round value, and the gap just above it may hold no short decimal.
         if digits >= first + 3 and round(low, digits - 2) == low:
             return low
-        if low < (cut := round(middle, digits)) < high:
-            return cut
+        for nudge in (0, -1, 1) if domain.float_type is not np.float64 else (0,):
+            cut = round(middle + nudge * 10.0**-digits if nudge else middle, digits)
+            # In a narrower type, the value that prints as the cut may be stored just above it.
+            if low < cut < high and float(domain.float_type(cut)) <= cut:
+                return cut
     return math.ceil(low) if domain.whole else low
 
 
-def gaps(values: Floats, y: Ints, most: int) -> tuple[Floats, Floats]:
+def gaps(values: Floats, y: Ints, most: int, around_codes: bool = False) -> tuple[Floats, Floats]:
     """The values on either side of each cut that is worth trying.
 
     These are all the cuts if they are few. Otherwise they are quantiles in which each class
@@ -44,8 +51,21 @@ def gaps(values: Floats, y: Ints, most: int) -> tuple[Floats, Floats]:
         weight = (1 / own_size).cumsum()[cuts]
         wanted = weight[0] + np.arange(1, most) * ((weight[-1] - weight[0]) / most)
         chosen = {*weight.searchsorted(wanted).tolist(), _purest(y, sizes, own_size, cuts)}
+        chosen |= _around_codes(values, cuts) if around_codes else set()
         cuts = cuts[sorted(chosen)]
     return values[cuts], values[cuts + 1]
+
+
+def _around_codes(values: Floats, cuts: Ints) -> set[int]:
+    """The cuts beside special codes such as -999: values that stand far apart or are common."""
+    with np.errstate(all="ignore"):
+        widths = np.nan_to_num(values[cuts + 1] / 2 - values[cuts] / 2)
+    counts = np.diff([-1, *cuts, len(values) - 1])
+    repeated = np.maximum(counts[:-1], counts[1:]) > 2
+    wide = (widths > CODE_RATIO * np.median(widths)) & repeated
+    common = [i for i in np.argsort(-counts)[:CODES] if counts[i] > CODE_RATIO * np.median(counts)]
+    chosen = {i for i in np.argsort(-widths * wide)[:CODES] if wide[i]}
+    return {int(i) for i in (*chosen, *common, *np.subtract(common, 1)) if 0 <= i < len(cuts)}
 
 
 def _purest(y: Ints, sizes: Ints, own_size: Ints, cuts: Ints) -> int:

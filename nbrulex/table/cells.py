@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from nbrulex.table.arrays import Array
+from nbrulex.table.readings import ISO_DATE, MARKERS, spelling
 
 EXACT_IN_FLOAT = 2**53
 PLAIN = (str, int, float, bool)
@@ -24,13 +25,46 @@ class Coded:
     codes: Array
 
     @cached_property
-    def quantities(self) -> Array:
-        """The distinct values with text read as numbers, and a blank as NaN.
+    def spellings(self) -> Array:
+        return np.fromiter(map(spelling, self.distinct), dtype=object)
 
-        Raises ValueError for any other text.
-        """
-        read = [float(v.strip() or "nan") if isinstance(v, str) else v for v in self.distinct]
-        return label_array(read)
+    @cached_property
+    def quantities(self) -> Array:
+        """The distinct values as numbers, with NaN for a marker. Other text raises ValueError."""
+        pairs = zip(self.distinct, self.spellings, strict=True)
+        numbers = [
+            v if not isinstance(v, str) else np.nan if text in MARKERS else _number(text)
+            for v, text in pairs
+        ]
+        return label_array(numbers)
+
+    @cached_property
+    def moments(self) -> Array:
+        """The distinct values as times in UTC, with NaT for a marker. Others raise ValueError."""
+        texts = [None if text in MARKERS else text.upper() for text in self.spellings]
+        if not all(text is None or ISO_DATE.fullmatch(text.lower()) for text in texts):
+            raise ValueError("not all of the values are ISO dates")
+        return _in_utc(pd.to_datetime(pd.Series(texts, dtype=object), format="ISO8601", utc=True))
+
+    def as_numbers(self) -> "Cells":
+        """Each row's number, unless there are integers that a float could not hold."""
+        if any(isinstance(n, int) and abs(n) > EXACT_IN_FLOAT for n in self.quantities.tolist()):
+            return self
+        return self.each_row(self.quantities.astype(np.float64), np.nan)
+
+    def as_dates(self) -> Array:
+        return self.each_row(self.moments, np.datetime64("NaT", "us"))
+
+    def each_row(self, by_value: Array, missing: Any) -> Array:
+        return np.append(by_value, missing).take(self.codes)
+
+
+def _number(text: str) -> int | float:
+    return int(text) if text.lstrip("+-").isdigit() else float(text)
+
+
+def _in_utc(times: "pd.Series[Any]") -> Array:
+    return pd.to_datetime(times, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
 
 
 Cells = Array | Coded
@@ -101,7 +135,7 @@ def cells_of(column: "pd.Series[Any]") -> Cells:
                 column = pd.Series(pd.array(column.tolist()))
     kind = column.dtype.kind
     if kind == "M":
-        return pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
+        return _in_utc(column)
     if kind in "iub" and not column.hasnans:
         return np.ascontiguousarray(column, {"i": np.int64, "u": np.uint64, "b": np.bool_}[kind])
     if kind == "f" or (kind in "iu" and not (column.abs() > EXACT_IN_FLOAT).any()):

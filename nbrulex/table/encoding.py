@@ -1,6 +1,6 @@
 """A training frame as the engines' matrix, and any such matrix as a frame that the model knows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from nbrulex.table.arrays import Floats
 from nbrulex.table.cells import plain
 from nbrulex.table.frames import Frame, as_pandas, converter_to
-from nbrulex.table.inference import infer
+from nbrulex.table.inference import Codes, infer
 from nbrulex.table.one_hot import group_one_hots
 from nbrulex.table.schema import Schema
 
@@ -17,8 +17,10 @@ from nbrulex.table.schema import Schema
 class Encoding:
     """`matrix` has a row for each feature and a column for each row of `X`."""
 
-    def __init__(self, X: Frame) -> None:
-        inferred = [infer(series.rename(_name(name))) for name, series in as_pandas(X).items()]
+    def __init__(self, X: Frame, codes: Mapping[Hashable, Codes] | None = None) -> None:
+        """`codes` names the columns of which the model takes only the values that it has seen."""
+        columns, codes = as_pandas(X).items(), codes or {}
+        inferred = [infer(cells.rename(_name(name)), codes.get(name)) for name, cells in columns]
         encoded = group_one_hots([encoded for _, encoded in inferred])
         self.schema = Schema(tuple(column for column, _ in inferred))
         self.features = [feature for feature, _ in encoded]

@@ -6,6 +6,7 @@ A number stands for itself, a category is its code, and NaN is missing.
 import datetime as dt
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ import pandas as pd
 
 from nbrulex.table.arrays import Floats, Ints
 from nbrulex.table.cells import coded
+from nbrulex.table.readings import spellings
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Domain:
     float_type: type[np.floating[Any]] = np.float64
     origin: int = 0
     """Subtracted from integers that a float could not hold exactly."""
+    unnamed: frozenset[int] = frozenset()
+    """The categories that so few rows hold that naming one could point to a person."""
     support: Floats | None = field(default=None, compare=False)
     """In order, the only values that a query may hold, if it may not hold just any."""
 
@@ -49,16 +53,24 @@ def _nearest(support: Floats, values: Floats) -> Ints:
     return np.where(np.isnan(values), len(support), places)
 
 
-def _cells_at(examples: "pd.Series[Any]", places: Ints) -> Any:
+def cells_at(examples: "pd.Series[Any]", places: Ints) -> Any:
     cells = examples.array.take(places)
     # Left to itself, pandas would infer another dtype for objects.
     return pd.Series(cells, dtype=object, copy=False) if examples.dtype == object else cells
 
 
 @dataclass(frozen=True)
-class Number:
+class _OneColumn:
     name: Hashable
     domain: Domain
+
+    @property
+    def names(self) -> list[Hashable]:
+        return [self.name]
+
+
+@dataclass(frozen=True)
+class Number(_OneColumn):
     dtype: Any
 
     def decode(self, values: Floats) -> dict[Hashable, Any]:
@@ -82,22 +94,24 @@ class HeldNumber(Number):
 
     def decode(self, values: Floats) -> dict[Hashable, Any]:
         assert self.domain.support is not None
-        return {self.name: _cells_at(self.examples, _nearest(self.domain.support, values))}
+        return {self.name: cells_at(self.examples, _nearest(self.domain.support, values))}
 
 
 @dataclass(frozen=True)
-class Date:
+class Date(_OneColumn):
     """Counts ticks since 1970, a tick being the coarsest unit that loses nothing."""
 
-    name: Hashable
-    domain: Domain
     dtype: Any
     tick: dt.timedelta
     zone: dt.tzinfo | None
     as_date: bool
     """Whether the cells are `datetime.date` objects."""
+    examples: "pd.Series[Any] | None" = None
+    """For dates held as text or as categories, as in `HeldNumber`."""
 
     def decode(self, values: Floats) -> dict[Hashable, Any]:
+        if self.examples is not None and self.domain.support is not None:
+            return {self.name: cells_at(self.examples, _nearest(self.domain.support, values))}
         microseconds = values * (self.tick / dt.timedelta(microseconds=1))
         times = pd.Series(microseconds.astype("datetime64[us]"))
         if self.zone:
@@ -109,9 +123,7 @@ class Date:
 
 
 @dataclass(frozen=True)
-class Category:
-    name: Hashable
-    domain: Domain
+class Category(_OneColumn):
     categories: tuple[Any, ...]
     examples: "pd.Series[Any]"
     """One of the user's own cells for each category, then a missing one if there is any."""
@@ -119,10 +131,16 @@ class Category:
     def decode(self, values: Floats) -> dict[Hashable, Any]:
         # fmin turns NaN into the last place.
         places = np.fmin(values, len(self.examples) - 1).astype(np.intp)
-        return {self.name: _cells_at(self.examples, places)}
+        return {self.name: cells_at(self.examples, places)}
 
     def value(self, encoded: float) -> Any:
         return self.categories[int(encoded)]
+
+    @cached_property
+    def exact(self) -> bool:
+        """Whether two of its categories would be taken for each other by their spellings."""
+        alike = [text for category in self.categories for text in spellings(category)]
+        return len(set(alike)) < len(alike)
 
     @property
     def order(self) -> tuple[Any, ...]:
@@ -136,6 +154,10 @@ class OneHot:
 
     members: tuple[Category, ...]
     domain: Domain
+
+    @property
+    def names(self) -> list[Hashable]:
+        return [member.name for member in self.members]
 
     def decode(self, values: Floats) -> dict[Hashable, Any]:
         columns: dict[Hashable, Any] = {}

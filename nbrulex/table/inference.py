@@ -3,25 +3,33 @@
 import datetime as dt
 import re
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from nbrulex.table.arrays import Array, Floats
-from nbrulex.table.cells import EXACT_IN_FLOAT, Coded, cells_of, coded
-from nbrulex.table.features import Category, Date, Domain, Feature, HeldNumber, Number
-from nbrulex.table.schema import Column, Kind
+from nbrulex.table.cells import EXACT_IN_FLOAT, Cells, Coded, cells_of, coded
+from nbrulex.table.features import Category, Date, Domain, Feature, HeldNumber, Number, cells_at
+from nbrulex.table.readings import MARKERS, NUMBER, spelling, spellings
+from nbrulex.table.schema import Column, Holds, Kind
 
 FEW = 20
-"""A column with no more distinct values than this is never taken for an identifier."""
+"""A column with no more distinct values than this is never taken for free text."""
+FEWEST_TO_NAME = 10
+"""Of a column with more values, a condition names only those that this many rows hold."""
 
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|key|index)$|^id[\W_]|^unnamed: 0$)|[a-z](Id|ID)$")
-_NUMBER_OR_BLANK = re.compile(
-    r" *([+-]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?)? *"
-)
-"""A leading zero marks a code, such as a postcode."""
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_])|[a-z](Id|ID)$")
+_KEY_NAME = re.compile(r"(?i:(^|[\W_])(key|index)$)")
+"""Ordinary columns, such as a UV index, have these names too."""
+_LEADING_ZERO = re.compile(r"[+-]?0[0-9]")
+"""It marks a code, such as a postcode."""
+_DAY_OR_MONTH_FIRST = re.compile(r"[0-9]{1,2}([/.-])[0-9]{1,2}\1[0-9]{2,4}( .*)?")
 _TICKS = [dt.timedelta(days=1), dt.timedelta(seconds=1), dt.timedelta(microseconds=1)]
+
+
+Codes = Literal["unordered", "ordered"]
+"""How a model reads a column of which it knows each value: as categories, or by their rank."""
 
 
 class Encoded(NamedTuple):
@@ -29,54 +37,100 @@ class Encoded(NamedTuple):
     values: Floats
 
 
-def infer(series: "pd.Series[Any]") -> tuple[Column, Encoded]:
+def infer(series: "pd.Series[Any]", codes: Codes | None) -> tuple[Column, Encoded]:
     try:
         cells = cells_of(series)
     except TypeError:  # Lists and the like cannot be told apart, only passed on.
         return _left_out(series, "not a number, date or category")
     if series.isna().all():
         return _left_out(series, "empty")
-    kind: Kind
-    as_text = isinstance(cells, Coded) and _is_numbers_as_text(series, cells)
-    if isinstance(cells, Coded) and as_text:
-        values = np.append(cells.quantities, np.nan)[cells.codes]
-        kind, encoded = "number", _held_number(series, values, as_text=True)
-    elif not isinstance(cells, Coded) and cells.dtype.kind == "M":
-        kind, encoded = "date", _date(series, cells)
-    elif isinstance(cells, Coded) and pd.api.types.infer_dtype(series) != "integer":
-        kind, encoded = "category", _category(series, cells)
-    else:
-        kind, encoded = "number", _number(series, cells)
-        domain = encoded.feature.domain
-        if domain.whole and (domain.low, domain.high, domain.origin) == (0, 1, 0):
-            kind, encoded = "category", _category(series, coded(series))
-    domain = encoded.feature.domain
+    kind, encoded = _encoded(series, cells, codes)
+    feature, domain = encoded.feature, encoded.feature.domain
     if domain.low == domain.high and not domain.has_missing:
         return _left_out(series, "constant")
-    if _is_identifier(series, kind, domain):
-        return _left_out(series, "an identifier or free text")
     if series.dtype.kind == "m":
         return _left_out(series, "a duration; convert it to a number to have it tested")
-    return Column(series.name, kind, domain.has_missing, as_text=as_text), encoded
+    if not isinstance(feature, Category):
+        as_text = isinstance(cells, Coded) and any(isinstance(v, str) for v in cells.distinct)
+        return Column(series.name, kind, domain.has_missing, as_text=as_text), encoded
+    if why := _why_no_category(series, feature, encoded.values):
+        return _left_out(series, why)
+    return Column(series.name, kind, domain.has_missing, holds=_holds(feature.categories)), encoded
+
+
+def _encoded(series: "pd.Series[Any]", cells: Cells, codes: Codes | None) -> tuple[Kind, Encoded]:
+    if not isinstance(cells, Coded) and cells.dtype.kind == "M":
+        return "date", _date(series, cells, own_cells=codes is not None)
+    if isinstance(cells, Coded) and _is_dates(cells):
+        return "date", _date(series, cells.as_dates(), True)
+    if codes == "unordered" and not isinstance(cells, Coded):
+        return "category", _category(series, coded(series))
+    if codes == "ordered" and not isinstance(cells, Coded) and series.nunique() > 2:
+        return "number", _held_number(series, cells.astype(np.float64), as_text=False)
+    as_text = isinstance(cells, Coded) and _is_numbers_as_text(series, cells)
+    if (
+        as_text
+        and isinstance(cells, Coded)
+        and not isinstance(numbers := cells.as_numbers(), Coded)
+    ):
+        return "number", _held_number(series, numbers, as_text=True)
+    if isinstance(cells, Coded) and pd.api.types.infer_dtype(series) != "integer":
+        return "category", _category(series, cells)
+    encoded = _number(series, cells)
+    domain = encoded.feature.domain
+    if domain.whole and (domain.low, domain.high, domain.origin) == (0, 1, 0):
+        return "category", _category(series, coded(series))
+    return "number", encoded
+
+
+def _is_dates(cells: Coded) -> bool:
+    try:
+        return not np.isnat(cells.moments).all()
+    except ValueError:
+        return False
 
 
 def _is_numbers_as_text(series: "pd.Series[Any]", cells: Coded) -> bool:
-    """One blank cell is enough for `read_csv` to leave a column of numbers as text."""
+    """One blank cell or marker is enough for `read_csv` to leave a column of numbers as text."""
+    texts = [text for text in cells.spellings if text not in MARKERS]
     return (
         len(cells.distinct) > FEW
         and not isinstance(series.dtype, pd.CategoricalDtype)
-        and not _ID_NAME.search(str(series.name))
-        and all(isinstance(v, str) and _NUMBER_OR_BLANK.fullmatch(v) for v in cells.distinct)
-        and bool((np.abs(cells.quantities) < EXACT_IN_FLOAT).any())
+        and pd.api.types.infer_dtype(series) != "integer"
+        and all(NUMBER.fullmatch(text) and not _LEADING_ZERO.match(text) for text in texts)
     )
 
 
-def _is_identifier(series: "pd.Series[Any]", kind: Kind, domain: Domain) -> bool:
-    if kind == "category":
-        return not domain.ordered and domain.high + 1 > max(FEW, series.count() / 2)
-    # Distinct integers can as well be prices, so only the name can tell.
-    named = kind == "number" and bool(_ID_NAME.search(str(series.name)))
-    return named and domain.whole and len(series) > FEW and series.is_unique
+def _why_no_category(series: "pd.Series[Any]", feature: Category, codes: Floats) -> str | None:
+    name, many = str(series.name), len(feature.categories) > FEW
+    texts = [spelling(value) for value in feature.categories if spelling(value) not in MARKERS]
+    is_text = any(isinstance(value, str) for value in feature.categories)
+    declared = isinstance(series.dtype, pd.CategoricalDtype)
+    if is_text and (_ID_NAME.search(name) or (many and _KEY_NAME.search(name))):
+        return "an identifier or free text" if many or not declared else None
+    if not many or feature.domain.ordered:
+        return None
+    if all(map(_DAY_OR_MONTH_FIRST.fullmatch, texts)):
+        return "dates that could have the day or the month first; read them with pd.to_datetime"
+    named = np.count_nonzero(~np.isin(codes, list(feature.domain.unnamed)) & ~np.isnan(codes))
+    if len(feature.categories) <= series.count() / 2 and named >= series.count() / 10:
+        return None
+    if len(texts) > sum(bool(NUMBER.fullmatch(text)) for text in texts) > 0.8 * len(texts):
+        return "numbers mixed with other text; convert them with pd.to_numeric"
+    return "an identifier or free text"
+
+
+def _holds(categories: tuple[Any, ...]) -> Holds:
+    if not any(isinstance(value, str) for value in categories):
+        return "numbers"
+    texts = (text for value in categories for text in spellings(value))
+    return "either" if any(map(NUMBER.fullmatch, texts)) else "words"
+
+
+def rare_codes(codes: Floats, n_codes: int) -> frozenset[int]:
+    """Those that no condition may name."""
+    counts = np.bincount(codes[codes < n_codes].astype(np.intp), minlength=n_codes)
+    return frozenset(np.flatnonzero(counts < FEWEST_TO_NAME).tolist() if n_codes > FEW else ())
 
 
 def _left_out(series: "pd.Series[Any]", why: str) -> tuple[Column, Encoded]:
@@ -119,21 +173,27 @@ def _number(series: "pd.Series[Any]", cells: Array | Coded) -> Encoded:
     return Encoded(Number(series.name, domain, series.dtype), values)
 
 
-def _held_number(series: "pd.Series[Any]", values: Floats, as_text: bool) -> Encoded:
+def _own_cells(series: "pd.Series[Any]", values: Floats) -> tuple[Domain, "pd.Series[Any]"]:
     distinct, first_rows = np.unique(values, return_index=True)  # NaN comes last, once.
     domain = replace(_domain(values), support=distinct[~np.isnan(distinct)])
-    examples = series.iloc[first_rows]
+    return domain, pd.Series(cells_at(series, first_rows))
+
+
+def _held_number(series: "pd.Series[Any]", values: Floats, as_text: bool) -> Encoded:
+    domain, examples = _own_cells(series, values)
     return Encoded(HeldNumber(series.name, domain, series.dtype, examples, as_text), values)
 
 
-def _date(series: "pd.Series[Any]", cells: Array) -> Encoded:
+def _date(series: "pd.Series[Any]", cells: Array, own_cells: bool) -> Encoded:
     elapsed = cells - np.datetime64(0, "us")
     known = elapsed[~np.isnat(elapsed)]
     tick = next(tick for tick in _TICKS if not (known % np.timedelta64(tick)).any())
     values = elapsed / np.timedelta64(tick)
     first = series.dropna().iloc[0]
-    zone, as_date = getattr(first, "tzinfo", None), not isinstance(first, dt.datetime)
-    return Encoded(Date(series.name, _domain(values), series.dtype, tick, zone, as_date), values)
+    zone = getattr(first, "tzinfo", None)
+    as_date = series.dtype == object and not isinstance(first, dt.datetime)
+    domain, examples = _own_cells(series, values) if own_cells else (_domain(values), None)
+    return Encoded(Date(series.name, domain, series.dtype, tick, zone, as_date, examples), values)
 
 
 def _category(series: "pd.Series[Any]", cells: Coded) -> Encoded:
@@ -141,12 +201,16 @@ def _category(series: "pd.Series[Any]", cells: Coded) -> Encoded:
     seen, first_rows = np.unique(cells.codes, return_index=True)
     example_row = dict(zip(seen.tolist(), first_rows.tolist(), strict=True))
     missing_row = [example_row.pop(-1)] if -1 in example_row else []
+    if ordered and len(cells.distinct) > FEW and series.cat.categories.inferred_type == "string":
+        # A condition on the order would list every level, however few rows hold it.
+        ordered = bool(series.value_counts().min() >= FEWEST_TO_NAME)
     # Sorted, so that the codes depend neither on the order of the rows nor on the dtype.
     order = sorted(example_row, key=None if ordered else lambda code: str(cells.distinct[code]))
     recode = np.full(len(cells.distinct) + 1, np.nan)
     recode[order] = np.arange(len(order))
     values = recode[cells.codes]
     domain = replace(_domain(values), ordered=ordered and len(order) > 2, categorical=True)
-    examples = series.iloc[[example_row[code] for code in order] + missing_row]
+    domain = domain if ordered else replace(domain, unnamed=rare_codes(values, len(order)))
+    examples = pd.Series(cells_at(series, np.array([*map(example_row.get, order), *missing_row])))
     categories = tuple(cells.distinct[code] for code in order)
     return Encoded(Category(series.name, domain, categories, examples), values)

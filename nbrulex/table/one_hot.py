@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from nbrulex.table.features import Category, Domain, OneHot
-from nbrulex.table.inference import Encoded
+from nbrulex.table.inference import Encoded, rare_codes
 
 _CHANCE = 1e-3
 """Columns that only sit side by side are a group if chance explains their never meeting less."""
@@ -33,6 +34,7 @@ def group_one_hots(encoded: list[Encoded]) -> list[Encoded]:
         domain = Domain(
             0, len(places) - 1, ordered=False, whole=True, categorical=True, one_hot=True
         )
+        domain = replace(domain, unnamed=rare_codes(codes, len(places)))
         for place in places[1:]:
             del merged[place]
         merged[places[0]] = Encoded(OneHot(tuple(flags[place] for place in places), domain), codes)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-import numpy as np
-
-from nbrulex.table.cells import Table, cells_of
-from nbrulex.table.frames import Frame, as_pandas, checked, column_names
+from nbrulex.table.cells import Cells, Coded, Table, cells_of
+from nbrulex.table.frames import Frame, as_pandas, checked, column_names, is_frame
+from nbrulex.table.readings import CODES, FLAGS, MARKERS, NUMBER
 from nbrulex.table.validation import closest
 
 Kind = Literal["number", "date", "category"]
+Holds = Literal["words", "numbers", "either"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,47 @@ class Column:
     left_out: str | None = None
     """Why no condition tests this column, if none may."""
     as_text: bool = False
-    """Whether the numbers are held as text, where a blank is no number."""
+    """Whether numbers or dates are held as text, where a blank or a marker is missing."""
+    holds: Holds = "either"
+    """For a category: whether none of its values looks like a number, or all of them are one."""
+    reliance: float = 0.0
+    """If it is left out: the share of the model's answers that change when it is shuffled."""
+
+    def read(self, cells: Cells) -> Cells:
+        """A later table's cells as the kind that this column had in training."""
+        if self.left_out:
+            return cells
+        try:
+            return _read(self, cells)
+        except ValueError:
+            wanted = self.holds if self.kind == "category" else f"{self.kind}s"
+            raise unreadable(self.name, wanted) from None
+
+
+def _read(column: Column, cells: Cells) -> Cells:
+    if not isinstance(cells, Coded):
+        if column.holds == "words":
+            raise ValueError("numbers in place of words")
+        return cells
+    if column.kind == "date":
+        return cells.as_dates()
+    if column.kind == "number":
+        return cells.as_numbers()
+    if column.holds == "words" and not set(cells.spellings).isdisjoint(CODES):
+        raise ValueError("codes in place of words")
+    known = (*FLAGS[0], *FLAGS[1], *MARKERS)
+    if column.holds == "numbers" and not all(
+        t in known or NUMBER.fullmatch(t) for t in cells.spellings
+    ):
+        raise ValueError("words in place of numbers")
+    return cells
+
+
+def unreadable(name: Hashable, wanted: str) -> ValueError:
+    return ValueError(
+        f"Column {name!r} holds values that cannot be compared with {wanted}. "
+        "Give it the type that it had in training."
+    )
 
 
 @dataclass(frozen=True)
@@ -36,16 +76,16 @@ class Schema:
     def read(self, X: Frame, names: Collection[Hashable]) -> Table:
         """The named columns of `X`. An array, which has no names, is read by position."""
         X = checked(X)
-        if not isinstance(X, np.ndarray):
-            return read_table(X, names)
-        if X.shape[1] != len(self.columns):
+        if not is_frame(X) and X.shape[1] != len(self.columns):
             raise ValueError(
                 f"X has {X.shape[1]} columns, but the training table had {len(self.columns)}. "
                 "An array is read by position, so it needs them all."
             )
-        places = {column.name: place for place, column in enumerate(self.columns)}
+        named = is_frame(X)
+        places = {c.name: c.name if named else i for i, c in enumerate(self.columns)}
         table = read_table(X, [places[name] for name in names])
-        return Table({name: table[places[name]] for name in names}, len(X))
+        cells = {name: self.by_name[name].read(table[places[name]]) for name in names}
+        return Table(cells, X.shape[0])
 
 
 def read_table(X: Frame, names: Collection[Hashable]) -> Table:

@@ -11,7 +11,6 @@ from nbrulex.splits.hill_climb import best_test
 from nbrulex.splits.packed import PackedInstances
 from nbrulex.table.features import Domain
 from nbrulex.trees.growing import GrowingNode, freeze
-from nbrulex.trees.limits import check_fits
 from nbrulex.trees.queue import NodeQueue, QueuedNode
 from nbrulex.trees.settings import TreeSettings
 
@@ -24,7 +23,6 @@ def trepan(
     budget: QueryBudget, domains: Sequence[Domain], settings: TreeSettings
 ) -> Iterator[Tree | None]:
     """Yields between expansions, and last of all the tree."""
-    check_fits(len(domains), len(budget.labels), settings)
     cuts = int(np.clip(MOST_COUNTS // (len(domains) * len(budget.labels)), 3, CUTS))
     tests_left, conditions_left = settings.size_limit, settings.effective_max_conditions
 

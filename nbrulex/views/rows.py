@@ -1,16 +1,15 @@
 """The rows that the explorer shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from nbrulex.evaluation import true_labels
 from nbrulex.table.arrays import Array
 from nbrulex.table.cells import name_text, value_text
-from nbrulex.table.frames import Frame, as_pandas, checked
+from nbrulex.table.frames import Frame, as_pandas, checked, is_frame
+from nbrulex.table.labels import true_labels
 from nbrulex.table.schema import Schema
 from nbrulex.views.axes import COMPONENTS, Axis, column_axis, component_axes
 
@@ -28,16 +27,17 @@ class Rows:
         answers: Array | None = None,
         truth: Any = None,
         *,
+        classes: Iterable[Any] = (),
         source: str = "test rows",
     ) -> None:
         self.X, self.answers, self.source = checked(X), answers, source
         self._frame = as_pandas(self.X)
         if len(self) == 0:
             raise ValueError("There are no rows to show. Pass some, or leave the argument out.")
-        if isinstance(self.X, np.ndarray) and self.X.shape[1] == len(schema.columns):
+        if not is_frame(self.X) and self.X.shape[1] == len(schema.columns):
             self._frame = self._frame.set_axis(list(schema.by_name), axis="columns")
         self._testable = [column.name for column in schema.columns if not column.left_out]
-        self.truth = None if truth is None else true_labels(truth, len(self))
+        self.truth = None if truth is None else true_labels(truth, self.X, answers, classes)
         self.columns = [name_text(name) for name in self._frame.columns]
         self.axes = [*COMPONENTS, *self.columns]
 

@@ -9,11 +9,13 @@ import pandas as pd
 
 from nbrulex.evaluation import Share, score
 from nbrulex.export.rule_layout import Ruler, base_of
+from nbrulex.export.sql.dialects import MENU
 from nbrulex.logic.condition import Condition, Head
 from nbrulex.logic.tests import Test
-from nbrulex.logic.wording import condition_text
+from nbrulex.logic.wording import condition_text, percent, reliance_warning
 from nbrulex.table.arrays import Array, Bools, Ints
 from nbrulex.table.cells import Table, label_array, name_text, value_text
+from nbrulex.table.labels import true_labels
 from nbrulex.table.schema import Schema
 from nbrulex.views import wire
 from nbrulex.views.rows import Rows
@@ -47,6 +49,7 @@ class View(ABC):
     ) -> None:
         self.version, self.schema, self.rows, self._n_queries = version, schema, rows, n_queries
         self._numbers: dict[Condition, int] = {}
+        self._own_labels = labels
         self._classes = {label: code for code, label in enumerate(labels)}
         # Without the model, rows are counted by the predicted class, which shows no fidelity.
         self._has_answers = rows is None or rows.answers is not None
@@ -71,10 +74,12 @@ class View(ABC):
             "classes": [value_text(label) for label in self._classes],
             "conditions": [self._condition(condition) for condition in self._numbers],
             "figures": self._figures(structure["nodes"][0], source),
+            "warning": reliance_warning(self.schema),
             "source": source,
             "columns": rows.columns if rows else [],
             "axes": rows.axes if rows else [],
             "exports": list(exports),
+            "dialects": list(MENU),
         }
 
     def buffers(self) -> list[bytes]:
@@ -134,16 +139,17 @@ class View(ABC):
         if whole["agree"] is not None:
             total = sum(whole["counts"])
             fidelity = Share(whole["agree"], total)
-            low, high = fidelity.interval
-            commonest = max(whole["counts"]) / total
-            note = f"{100 * low:.1f} to {100 * high:.1f}; commonest answer {commonest:.0%}"
-            figures.append((f"Fidelity on {source}", f"{fidelity.value:.1%}", note))
+            commonest = percent(max(whole["counts"]) / total)
+            note = f"{fidelity.interval_text}; commonest answer {commonest}"
+            figures.append((f"Fidelity on {source}", percent(fidelity.value), note))
         if self.rows is not None and self.rows.truth is not None:
             predicted = label_array(list(self._classes))[self._predicted]
-            answers = self.rows.answers
-            scores = score(predicted, predicted if answers is None else answers, self.rows.truth)
-            note = "" if answers is None else f"model {scores.model_accuracy:.1%}"
-            figures.append(("Accuracy", f"{scores.accuracy:.1%}", note))
+            answers, truth = self.rows.answers, self.rows.truth
+            if answers is None:
+                true_labels(truth, self.rows.X, predicted, self._own_labels)
+            scores = score(predicted, predicted if answers is None else answers, truth)
+            note = "" if answers is None else f"model {percent(scores.model_accuracy or 0)}"
+            figures.append(("Accuracy", percent(scores.accuracy or 0), note))
         return [*figures, self._size(), ("Queries", f"{self._n_queries:,}", "")]
 
 

@@ -78,10 +78,12 @@ class ViewState(Structure):
     classes: list[str]
     conditions: list[Condition]
     figures: list[tuple[str, str, str]]
+    warning: str
     source: str
     columns: list[str]
     axes: list[str]
     exports: list[ExportKind]
+    dialects: list[str]
 
 
 class Control(TypedDict):

@@ -1,8 +1,7 @@
 """`predict`, the SQL, the Python, the saved file and the printed rules all answer alike."""
 
 import pickle
-import sqlite3
-from contextlib import closing
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nbrulex as rx
+from tests.export.engines import in_python, in_sqlite
 
 AWKWARD = ["class", "2nd try", "paid=yes", '6" pipe', "温度", "it's", "a\nb", "row", "sum", "x;--"]
 VALUES = ["R&D", "</script>", "o'clock", 'say "a"', "", " pad", "not", "\\", "é"]
@@ -73,29 +73,10 @@ def with_rows_on_each_threshold(X, explanation):
     return pd.concat(moved, ignore_index=True)
 
 
-def in_sqlite(sql, X):
-    with closing(sqlite3.connect(":memory:")) as database:
-        X.to_sql("t", database, index=False)
-        return [label for (label,) in database.execute(f"SELECT {sql} FROM t")]
-
-
-def in_duckdb(sql, X):
-    with pytest.importorskip("duckdb").connect() as database:
-        database.register("t", X)
-        return [label for (label,) in database.execute(f"SELECT {sql} FROM t").fetchall()]
-
-
-def in_python(source, X):
-    names = {}
-    exec(source, names)
-    return [names["predict"](row) for row in X.to_dict("records")]
-
-
-@pytest.mark.parametrize("database", [in_sqlite, in_duckdb])
 @pytest.mark.parametrize("kind", ["tree", "rules"])
 @settings(max_examples=12)
 @given(cases())
-def test_every_form_gives_the_same_answers(tmp_path_factory, database, kind, case):
+def test_every_form_gives_the_same_answers(tmp_path_factory, engine, kind, case):
     X, model, rows = case
     made = rx.extract_tree(model, X, s_min=100) if kind == "tree" else rx.extract_rules(model, X)
     rows = with_rows_on_each_threshold(rows, made)
@@ -104,7 +85,9 @@ def test_every_form_gives_the_same_answers(tmp_path_factory, database, kind, cas
     path = tmp_path_factory.mktemp("saved") / "explanation.json"
     made.save(path)
     assert rx.load(path) == made == pickle.loads(pickle.dumps(made))
-    assert database(made.to_sql(), rows) == expected
+    assert engine(made.to_sql(engine.dialect), rows) == expected
+    with suppress(engine.error if engine.dialect == "mysql" else ()):
+        assert engine(made.to_sql(), rows) == expected
     for answers in (
         rx.load(path).predict(rows).tolist(),
         in_python(made.to_python(), rows),

@@ -113,10 +113,10 @@ def test_infinities_and_the_largest_floats(engine):
 
 @every_engine
 def test_a_category_with_ten_thousand_values(engine):
-    X = pd.DataFrame({"id": [f"v{i}" for i in range(9999)] * 2 + ["common"] * 5000})
+    X = pd.DataFrame({"word": [f"v{i}" for i in range(9999)] * 2 + ["common"] * 5000})
 
     def model(rows):
-        return (rows["id"] == "common").to_numpy()
+        return (rows["word"] == "common").to_numpy()
 
     assert (engine(model, X).predict(X) == model(X)).all()
 

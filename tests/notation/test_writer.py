@@ -46,8 +46,8 @@ def tables(draw):
     X[flag] = pd.array(draw_column([False, True], rng))
     for name, values in [(number, NUMBERS), (large, [2**60]), (date, DATES)]:
         conditions += [Condition(name, op, value) for op in [*OPPOSITES, "="] for value in values]
-    conditions += [Condition(grade, op, words[1], order=words) for op in OPPOSITES]
-    conditions += [Condition(word, "=", words[0]), Condition(word, "in", words[1:])]
+    conditions += [Condition(grade, op, words[1], order=words, exact=True) for op in OPPOSITES]
+    conditions += [Condition(word, *c, exact=True) for c in [("=", words[0]), ("in", words[1:])]]
     conditions += [Condition(flag, "=", True), Condition(flag, "=", False)]
     return X, conditions + [Condition(name, "missing") for name in (number, date, word)]
 

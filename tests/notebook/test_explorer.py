@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import traitlets
+from IPython.core.formatters import DisplayFormatter
 
 import nbrulex as rx
 from nbrulex.notebook.explorer import explore, view
@@ -156,7 +157,7 @@ def test_saved_state_is_json_and_does_not_grow_with_the_rows():
 def test_viewers_with_no_kernel_get_a_picture_and_text():
     explorer = opened()
     explorer.size_limit = 1
-    data, _ = explorer._repr_mimebundle_()
+    data, _ = DisplayFormatter().format(explorer)
     assert data["image/svg+xml"] == fresh(size_limit=1).to_svg()
     assert data["text/plain"] == str(fresh(size_limit=1))
     assert "application/vnd.jupyter.widget-view+json" in data

@@ -26,7 +26,7 @@ def instances(seed, n=300):
     votes = np.sum([X[0] > 0.4, X[1] < 0.7, X[2] > 2, X[3] == 1, X[4] == 0], axis=0)
     y = np.digitize(votes + rng.normal(0, 0.4, n), [2.5, 3.5][: 1 + seed % 2])
     X[1, rng.random(n) < 0.2] = np.nan
-    return Instances(X, y)
+    return Instances.labelled(X, y)
 
 
 def gain_and_ratio(test, data):

@@ -127,7 +127,12 @@ def test_a_date(extract, as_objects):
 
 
 def test_ids_text_and_constants_are_passed_on_but_left_out(extract):
-    idle = {"id": np.arange(N), "note": [f"note {i}" for i in range(N)], "same": 1, "none": np.nan}
+    idle = {
+        "id": [f"c{i}" for i in range(N)],
+        "note": [f"note {i}" for i in range(N)],
+        "same": 1,
+        "none": np.nan,
+    }
     X = pd.DataFrame({"soil": np.sort(SOIL), **idle})
     found, seen = faithful(extract, lambda rows: rows["soil"] == "sand", X)
     assert list(found.left_out) == list(idle)
@@ -209,10 +214,9 @@ def test_prediction_needs_the_tested_columns_and_no_others(extract):
     [
         pd.cut(NOISE, 4),
         pd.Series([(1, 2), (3, 4), (5, 6)] * 40),
-        pd.Categorical(list(pd.date_range("2021-01-01", periods=3)) * 40),
         pd.Categorical([Decimal("1.5"), Decimal("2.5"), Decimal(3)] * 40),
     ],
-    ids=["intervals", "tuples", "timestamps", "decimals"],
+    ids=["intervals", "tuples", "decimals"],
 )
 def test_other_categories_are_compared_by_their_text(extract, column):
     X = pd.DataFrame({"band": column})

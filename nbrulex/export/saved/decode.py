@@ -27,12 +27,8 @@ def value(item: Any) -> Any:
 
 
 def schema(columns: list[Json]) -> Schema:
-    return Schema(
-        tuple(
-            Column(value(c["name"]), c["kind"], c["has_missing"], c["left_out"], c["as_text"])
-            for c in columns
-        )
-    )
+    keys = ("name", "kind", "has_missing", "left_out", "as_text", "holds", "reliance")
+    return Schema(tuple(Column(*(value(column[key]) for key in keys)) for column in columns))
 
 
 def tree(saved: Json, table: Schema) -> Tree:
@@ -80,8 +76,10 @@ def _test(saved: Json) -> Test:
 def _condition(saved: Json) -> Condition:
     # An operator and a flag are written into exported code as they stand.
     _require(saved["op"] in get_args(Op), "a condition has an unknown operator")
-    negated, order = bool(saved["negated"]), value(saved["order"])
-    return Condition(value(saved["feature"]), saved["op"], value(saved["value"]), negated, order)
+    feature, compared, order = (value(saved[key]) for key in ("feature", "value", "order"))
+    return Condition(
+        feature, saved["op"], compared, bool(saved["negated"]), order, bool(saved["exact"])
+    )
 
 
 def _require(holds: bool, fault: str) -> None:

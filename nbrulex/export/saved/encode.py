@@ -35,6 +35,8 @@ def schema(table: Schema) -> list[Json]:
             "has_missing": column.has_missing,
             "left_out": column.left_out,
             "as_text": column.as_text,
+            "holds": column.holds,
+            "reliance": column.reliance,
         }
         for column in table.columns
     ]
@@ -75,4 +77,5 @@ def _condition(condition: Condition) -> Json:
         "value": value(condition.value),
         "negated": condition.negated,
         "order": value(condition.order),
+        "exact": condition.exact,
     }

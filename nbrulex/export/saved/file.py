@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 100_000_000
 
 Json = dict[str, Any]
@@ -59,11 +59,26 @@ def read(path: str | PathLike[str]) -> Json:
             f"{FORMAT}. Upgrade nbrulex to open it."
         )
     explanation = document.get("explanation")
-    if number != FORMAT or not isinstance(explanation, dict):
+    if number not in range(1, FORMAT + 1) or not isinstance(explanation, dict):
         raise damaged(path, "its format number or its explanation is missing")
     if document.get("sha256") != _checksum(explanation):
         raise damaged(path, "its content has changed since it was saved")
-    return explanation
+    return _from_format_1(explanation) if number == 1 else explanation
+
+
+def _from_format_1(saved: Any) -> Any:
+    """Format 1 told text apart by its exact spelling, and knew less about each column."""
+    if isinstance(saved, list):
+        return [_from_format_1(item) for item in saved]
+    if not isinstance(saved, dict):
+        return saved
+    added: Json = {}
+    if "op" in saved:
+        values = saved.get("value") if saved["op"] == "in" else [saved.get("value")]
+        added = {"exact": any(isinstance(value, str) for value in values or ())}
+    elif "as_text" in saved:
+        added = {"holds": "either", "reliance": 0.0}
+    return {key: _from_format_1(item) for key, item in saved.items()} | added
 
 
 def damaged(path: str | PathLike[str], how: str) -> ValueError:

@@ -8,7 +8,7 @@ from nbrulex.export.theme import FAINT_INK, INK, STROKE
 from nbrulex.logic.condition import Condition
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.tests import Test
-from nbrulex.logic.wording import condition_text, plural
+from nbrulex.logic.wording import condition_text, plural, reliance_warning
 from nbrulex.table.cells import value_text
 from nbrulex.table.schema import Schema
 
@@ -45,7 +45,7 @@ def rule_set_svg(
         page.note("The first prediction that holds wins.")
     if hidden := len(rules.rules) - rules.n_rules:
         page.note(f"Not shown: {plural(hidden, 'definition')}.")
-    bottom = shapes.draw_key(page.svg, classes, page.y, page.right)
+    bottom = shapes.draw_key(page.svg, classes, reliance_warning(schema), page.y, page.right)
     return shapes.finished(page.svg, page.right, bottom)
 
 

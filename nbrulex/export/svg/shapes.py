@@ -70,8 +70,13 @@ def draw_bar(svg: Element, counts: Sequence[int], x: float, y: float, span: floa
             x += length
 
 
-def draw_key(svg: Element, labels: Sequence[object], top: float, right: float) -> float:
-    """The classes' colours, in rows that end before `right`. Returns the bottom."""
+def draw_key(
+    svg: Element, labels: Sequence[object], warning: str, top: float, right: float
+) -> float:
+    """Any warning, and the classes' colours, in rows that end before `right`. Gives the bottom."""
+    lines = [Line(text, bold=True) for text in wrap(warning, (right - MARGIN) / BOLD) if text]
+    write(svg, lines, MARGIN, top)
+    top += LINE * len(lines)
     write(svg, [Line("Bars: the model's answers on training rows", ink=FAINT_INK)], MARGIN, top)
     x: float = MARGIN
     top = bottom = top + LINE

@@ -7,7 +7,7 @@ from nbrulex.export.svg import shapes
 from nbrulex.export.svg.shapes import BAR, INDENT, LINE, MARGIN, PAD, Line, add, wrapped, write
 from nbrulex.export.theme import FAINT_INK, STROKE, colour_of
 from nbrulex.logic.tree import Node, Tree
-from nbrulex.logic.wording import REASONS, condition_text, plural
+from nbrulex.logic.wording import REASONS, condition_text, plural, reliance_warning
 from nbrulex.table.cells import value_text
 from nbrulex.table.schema import Schema
 
@@ -48,7 +48,7 @@ def tree_svg(tree: Tree, schema: Schema) -> str:
             _draw_edge(svg, box, boxes[child], sum(tree.nodes[child].counts) / n_rows)
         _draw_node(svg, node, box)
     right = max(MARGIN + shapes.TEXT_LIMIT + LINE, *(box.x + box.width for box in boxes))
-    bottom = shapes.draw_key(svg, tree.labels, bottom + PAD, right)
+    bottom = shapes.draw_key(svg, tree.labels, reliance_warning(schema), bottom + PAD, right)
 
     return shapes.finished(svg, right, bottom)
 

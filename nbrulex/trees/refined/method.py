@@ -8,7 +8,7 @@ from nbrulex.logic.tree import Tree
 from nbrulex.sampling.instances import Instances, QueryBudget, random_stream
 from nbrulex.splits.candidates import Candidates
 from nbrulex.table.features import Domain
-from nbrulex.trees.limits import check_fits, max_instances
+from nbrulex.trees.limits import max_instances
 from nbrulex.trees.refined import tuning
 from nbrulex.trees.refined.optimise import optimise
 from nbrulex.trees.refined.pool import Pool, first_pool, shortfalls, topped_up
@@ -21,7 +21,6 @@ def refined(
     budget: QueryBudget, domains: Sequence[Domain], settings: TreeSettings
 ) -> Iterator[Tree | None]:
     """Yields a preview, None between steps, and the finished tree. docs/trees.md has the stages."""
-    check_fits(len(domains), len(budget.labels), settings)
     size = Size(settings.size_limit, settings.effective_max_conditions)
     rng, cuts = random_stream(settings.random_state), _cuts_each(len(domains), len(budget.labels))
     yield from _preview(budget, domains, settings, min(cuts, tuning.PREVIEW_CUTS), size, rng)
@@ -29,7 +28,12 @@ def refined(
     # 1 and 2: one pool of queries that look like the data.
     pool = first_pool(budget, domains, settings)
     yield None
-    rules = StoppingRules(pool, Candidates(_for_cuts(pool, rng), domains, cuts), budget, settings)
+    rules = StoppingRules(
+        pool,
+        Candidates(_for_cuts(pool, rng), domains, cuts, int(min(2 * size.conditions, 1000))),
+        budget,
+        settings,
+    )
     yield None
     # 3 and 4: grow at a price on each condition, and improve the whole tree.
     tree = rules.with_round_thresholds((yield from optimise(rules.search, size, rng)), size)
@@ -49,6 +53,7 @@ def refined(
         tree = rules.with_round_thresholds(tree, size)
     # 7: fresh queries decide what stays.
     tree = rules.without_tests_below_s_min(rules.confirmed(tree, size))
+    tree = rules.without_empty_leaves(tree)
     yield rules.freeze(tree, with_reasons=True)
 
 

@@ -56,6 +56,19 @@ class StoppingRules:
         }
         return self.search.stop(tree, self.is_below_s_min)
 
+    def without_empty_leaves(self, tree: PackedTree) -> PackedTree:
+        """Without the tests that send every training row one way, unless the rows are few."""
+
+        def change(node: SplitNode, reach: Mask) -> PackedTree:
+            rows = reach & self._rows
+            if (rows & node.holds).any() and (rows & ~node.holds).any():
+                return node
+            kept = node.yes if (rows & node.holds).any() else node.no
+            return kept if isinstance(kept, Leaf) else change(kept, reach)
+
+        enough = _size(self._rows) >= tuning.ROWS_FOR_EVERY_LEAF
+        return self.search.top_down(tree, change) if enough else tree
+
     def with_round_thresholds(self, tree: PackedTree, size: Size) -> PackedTree:
         tree = self.search.slide(tree, tuning.ROUNDING_SLACK * self.search.min_gain)
         return self.search.prune(self.search.stop(tree, self.is_pure), size)[0]

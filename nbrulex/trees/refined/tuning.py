@@ -29,3 +29,4 @@ MARKUPS = (0.5, 1, 2, 4)  # On the price, so that regrowth does not just retrace
 ROUNDING_SLACK = 2  # Times MIN_GAIN: a round threshold is worth about as much as two conditions.
 SEEN_WEIGHT = 0.15  # Beside a fresh query's 1, so that a few unlucky draws lose no good condition.
 FEWEST_FRESH = 1000  # With fewer, one query outweighs MIN_GAIN several times over.
+ROWS_FOR_EVERY_LEAF = 200  # With fewer, a region that holds no row may still be a real one.

@@ -61,7 +61,7 @@ def test_a_file_that_an_editor_saved_again_is_the_same(path, encoding):
         (lambda data: data[: len(data) // 2], "is damaged: it is cut short"),
         (lambda data: b"", "is damaged: it is cut short"),
         (lambda data: data.replace(b'"value": 20', b'"value": 21'), "changed since it was saved"),
-        (lambda data: data.replace(b'"nbrulex": 1', b'"nbrulex": 2'), "from a newer nbrulex"),
+        (lambda data: data.replace(b'"nbrulex": 2', b'"nbrulex": 3'), "from a newer nbrulex"),
         (lambda data: b'{"cells": []}', "is not a saved nbrulex explanation"),
         (lambda data: pickle.dumps(TREE), "is not a saved nbrulex explanation"),
         (lambda data: b"[" * 100_000, "is not a saved nbrulex explanation"),

@@ -25,7 +25,7 @@ class Problem:
         self.X = rng.random((4, n)).round(2)
         self.y = np.digitize(self.X.T @ [3, 2, 2, 1] + rng.normal(0, 0.4, n), [3.6, 5])
         self.weights = rng.integers(1, 4, n).astype(float)
-        data = Instances(self.X, self.y)
+        data = Instances.labelled(self.X, self.y)
         self.packed = PackedInstances(Candidates(data, [Domain(0, 1)] * 4, 4), data, self.weights)
         self.search = TreeSearch(self.packed, lambda reach, label: False)
         self.k = len(self.packed.candidates)
