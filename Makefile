@@ -15,7 +15,7 @@ lab: $(VENV)/.lab
 	$(BIN)/jupyter lab $(LAB_ARGS) notebooks/01-first-tree.ipynb
 
 test: $(VENV)/.group-test
-	$(BIN)/python -m pytest $(PYTEST_ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(PYTEST_ARGS)
 
 lint: $(VENV)/.group-lint
 	$(BIN)/ruff check

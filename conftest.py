@@ -52,6 +52,8 @@ def pytest_collection_modifyitems(config, items):
 def pytest_sessionfinish(session):
     # Judged at the end, so as to take in skipped modules and docstring examples too.
     config = session.config
+    if hasattr(config, "workerinput"):  # One of several processes; the first has all results.
+        return
     reporter = config.pluginmanager.get_plugin("terminalreporter")
     config.cache.set("nbrulex/passed", [test.nodeid for test in reporter.stats.get("passed", [])])
     if config.getoption("--no-skips") and (skipped := reporter.stats.get("skipped")):

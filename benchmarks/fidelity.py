@@ -8,9 +8,9 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from benchmarks import runs
-from benchmarks.other_models import MODELS, OTHER_DATA, fitted
+from benchmarks.other_models import MODELS, OTHER_DATA
 from benchmarks.runs import cart_tree, nbrulex_tree, overall, print_table, ratios, shown
-from benchmarks.tasks import TASKS, Fold
+from benchmarks.tasks import TASKS, Fold, fitted
 from nbrulex.datasets import make_monks
 from nbrulex.extract.trees import extract_tree
 

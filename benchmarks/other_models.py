@@ -2,17 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import pandas as pd
 from sklearn import datasets
-from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import SVC
 
-from benchmarks.tasks import encoder
 from nbrulex.datasets.source import Labelled, data_folder
 
 MODELS = {
@@ -21,10 +17,6 @@ MODELS = {
     "SVM": SVC(),
     "nearest neighbours": KNeighborsClassifier(),
 }
-
-
-def fitted(classifier: Any, X: pd.DataFrame, y: pd.Series) -> Pipeline:
-    return make_pipeline(encoder(X), clone(classifier)).fit(X, y)
 
 
 def _penguins() -> Labelled:

@@ -1,4 +1,4 @@
-"""The twelve tasks that figures are measured on, with their folds, network and CART baseline.
+"""The tasks that the defaults were tuned on, with their folds, models and CART baseline.
 
 `python -m benchmarks.tasks [TASK ...]` prints the baseline. Files are read from the folder that
 NBRULEX_DATA names, at the paths below. Values keep the files' own codes: renaming a category would
@@ -12,11 +12,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
+from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.datasets import load_breast_cancer
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import StratifiedKFold
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -115,6 +118,33 @@ def network(X: pd.DataFrame, y: pd.Series) -> Pipeline:
     # The number of epochs is part of the recipe, whether or not the loss has settled.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return model.fit(X, y)
+
+
+def fitted(classifier: Any, X: pd.DataFrame, y: pd.Series) -> Pipeline:
+    return make_pipeline(encoder(X), clone(classifier)).fit(X, y)
+
+
+boosting = partial(fitted, HistGradientBoostingClassifier(max_iter=50, random_state=0))
+forest = partial(fitted, RandomForestClassifier(50, min_samples_leaf=3, random_state=0))
+
+
+class Task(NamedTuple):
+    data: Callable[[], Labelled]
+    fit: Callable[..., Pipeline] = network
+
+
+# Tic-tac-toe is left out: its network comes out exactly, which would flatter any mean.
+NETWORKS = {name: Task(data) for name, data in TASKS.items() if name != "tictactoe"}
+# Models in which columns interact, and tables with many classes.
+HARD = {
+    "adult, boosting": Task(TASKS["adult"], boosting),
+    "telco, boosting": Task(_telco, boosting),
+    "spam, forest": Task(TASKS["spam"], forest),
+    "german, forest": Task(TASKS["german"], forest),
+    "heart, neighbours": Task(_heart, partial(fitted, KNeighborsClassifier(15))),
+    "segment, forest": Task(partial(_read, "segment/segment.dat", "x19", sep=" "), forest),
+    "pendigits, network": Task(partial(_read, "pendigits/pendigits.tra", "x16")),
+}
 
 
 def folds(

@@ -1,5 +1,4 @@
 import { holds, hoverHandlers, type Selection } from "./selection";
-import type { Test } from "./wire";
 
 /** Where a condition is shown. */
 export interface Place {
@@ -8,33 +7,39 @@ export interface Place {
   node: number | null;
   /** On a card, a condition lights only rows that reach the node; in a rule, all that meet it. */
   withinNode?: boolean;
-  /** Whether to show if it holds for the row that is lastHover at. */
+  /** Whether to show if it holds for the hovered row. */
   ticked: boolean;
+}
+
+/** Whether a condition holds for the hovered row, if that is shown here. */
+export function isMet({ selection: { rows, hovered }, node, ticked }: Place, condition: number) {
+  const shown = node !== null && ticked && rows && hovered?.row !== undefined;
+  return shown ? holds(rows, condition, hovered.row as number) : undefined;
+}
+
+/** What makes an element stand for a condition. `fillsCard` leaves the hover to the card. */
+export function conditionProps(place: Place, condition: number, fillsCard = false) {
+  const { selection, node, withinNode } = place;
+  const { hovered } = selection;
+  return {
+    "data-holds": isMet(place, condition),
+    "data-active": hovered?.condition === condition && (hovered.node ?? node) === node,
+    ...(node !== null &&
+      !fillsCard &&
+      hoverHandlers(selection, withinNode ? { node, condition } : { condition }, { node })),
+  };
 }
 
 interface LabelProps extends Place {
   condition: number;
   asLetter?: boolean;
-  /** Pointing at a card's only condition is hoverHandlers at the card. */
   fillsCard?: boolean;
 }
 
-export function ConditionLabel(props: LabelProps) {
-  const { selection, node, withinNode, ticked, condition, asLetter, fillsCard } = props;
-  const { view, rows, hovered } = selection;
-  const { text, letter } = view.conditions[condition] ?? {};
-  const live = node !== null;
-  const met =
-    live && ticked && rows && hovered?.row !== undefined
-      ? holds(rows, condition, hovered.row)
-      : undefined;
-  const shared = {
-    "data-holds": met,
-    "data-active": hovered?.condition === condition && (hovered.node ?? node) === node,
-    ...(live &&
-      !fillsCard &&
-      hoverHandlers(selection, withinNode ? { node, condition } : { condition }, { node })),
-  };
+export function ConditionLabel({ condition, asLetter, fillsCard, ...place }: LabelProps) {
+  const { text, letter } = place.selection.view.conditions[condition] ?? {};
+  const shared = conditionProps(place, condition, fillsCard);
+  const met = shared["data-holds"];
   return asLetter ? (
     <span class="rx-letter" role="img" aria-label={text} title={text} {...shared}>
       {letter}
@@ -44,20 +49,5 @@ export function ConditionLabel(props: LabelProps) {
       <i aria-hidden="true">{met === undefined ? "•" : met ? "✓" : "✕"}</i>
       <span>{text}</span>
     </span>
-  );
-}
-
-/** The test on a tree's card. */
-export function Conditions({ test, ...place }: Place & { test: Test }) {
-  const fillsCard = test.conditions.length === 1;
-  return (
-    <div class="rx-group">
-      {test.heading && <span class="rx-quantifier">{test.heading}</span>}
-      <div class="rx-conditions">
-        {test.conditions.map((condition) => (
-          <ConditionLabel key={condition} {...place} condition={condition} fillsCard={fillsCard} />
-        ))}
-      </div>
-    </div>
   );
 }

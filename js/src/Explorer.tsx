@@ -97,7 +97,7 @@ export function Explorer({ host }: { host: Host }) {
               ))}
             </span>
             <span class="rx-muted" role="status">
-              {busy && "Extracting…"}
+              {busy ? "Extracting…" : view.stopped}
             </span>
           </div>
           {tab === "Tree" && (

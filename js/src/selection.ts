@@ -108,15 +108,15 @@ export function countsByPart(view: ViewState, rows: Rows, mask: Mask): number[] 
     const masked = [...mask.keys()].filter((row) => mask[row]);
     return view.nodes.map((_, i) => masked.reduce((n, row) => n + +isSet(rows, covers, i, row), 0));
   }
-  const brushedCounts = view.nodes.map(() => 0);
+  const counts = view.nodes.map(() => 0);
   rows.leaves.forEach((leaf, row) => {
-    brushedCounts[leaf] = (brushedCounts[leaf] ?? 0) + (mask[row] ?? 0);
+    counts[leaf] = (counts[leaf] ?? 0) + (mask[row] ?? 0);
   });
-  for (let node = brushedCounts.length - 1; node > 0; node--) {
+  for (let node = counts.length - 1; node > 0; node--) {
     const parent = nodeAt(view, node).parent ?? 0;
-    brushedCounts[parent] = (brushedCounts[parent] ?? 0) + (brushedCounts[node] ?? 0);
+    counts[parent] = (counts[parent] ?? 0) + (counts[node] ?? 0);
   }
-  return brushedCounts;
+  return counts;
 }
 
 /** The node at which the hovered path ends: its own, or its row's leaf. */

@@ -7,11 +7,30 @@ export interface Term {
   others: number[];
 }
 
-/** An m-of-n test or a weighted sum. Conditions are given as indices of `ViewState.conditions`. */
+/** The values of a column that get the same points. */
+export interface Band {
+  text: string;
+  points: number;
+  condition: number;
+}
+
+/** One column of a points table. */
+export interface Line {
+  name: string;
+  bands: Band[];
+  /** The points of a value that is in no band: a missing one, where training had none. */
+  otherwise: number;
+}
+
+/** Conditions are given as indices of `ViewState.conditions`. */
 export interface Test {
   heading: string;
+  /** Those of an m-of-n test, or the bands of a table. */
   conditions: number[];
+  /** Empty unless it is lined up by position, as a rule on DNA is. */
   terms: Term[];
+  /** Empty unless it is a points table. The line with most points comes first. */
+  lines: Line[];
 }
 
 export interface Condition {
@@ -21,7 +40,7 @@ export interface Condition {
   letter: string;
 }
 
-/** What can be lastHover at and pinned: a tree's node, a rule or a head. Part 0 is the whole. */
+/** What can be hovered and pinned: a tree's node, a rule or a head. Part 0 is the whole. */
 export interface Part {
   /** Survives a new extraction. */
   key: string;
@@ -85,6 +104,8 @@ export interface ViewState {
   sections: Section[];
   rules: Rule[];
   comparison: Compared[];
+  /** Which limit stopped a tree from growing. */
+  stopped: string;
   figures: [name: string, value: string, note: string][];
   /** What the model relies on that cannot be tested, if anything. */
   warning: string;

@@ -6,8 +6,9 @@ import numpy as np
 
 from nbrulex.explanation.rules import RuleExplanation
 from nbrulex.explanation.tree import TreeExplanation
+from nbrulex.logic.layout import rule_text
 from nbrulex.logic.simplify import leaf_rule
-from nbrulex.logic.wording import node_name, rule_text
+from nbrulex.logic.wording import node_name
 from nbrulex.table.arrays import Array, Bools
 from nbrulex.table.frames import Frame
 from nbrulex.table.validation import check_number

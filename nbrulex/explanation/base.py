@@ -43,6 +43,11 @@ class Explanation(ABC):
     def n_conditions(self) -> int:
         return self.logic.n_conditions
 
+    @property
+    def columns(self) -> list[Any]:
+        """The names of the columns that it tests, in order of first use."""
+        return self.logic.features
+
     def predict(self, X: Frame) -> Array:
         """The model's own labels, in their own type."""
         return label_array(self.logic.labels)[self.logic.classify(self.read(X))]

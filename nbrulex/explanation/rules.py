@@ -16,8 +16,9 @@ from nbrulex.export.saved import encode, file
 from nbrulex.export.sql.expression import rules_sql
 from nbrulex.export.svg.rules import rule_set_svg
 from nbrulex.logic.changes import changes
+from nbrulex.logic.layout import rule_text
 from nbrulex.logic.rules import RuleSet
-from nbrulex.logic.wording import conditions_text, rule_text
+from nbrulex.logic.wording import conditions_text
 from nbrulex.models.model import Output
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.table.arrays import Array

@@ -15,9 +15,11 @@ from nbrulex.export.python import tree_python
 from nbrulex.export.saved import encode, file
 from nbrulex.export.sql.expression import tree_sql
 from nbrulex.export.svg.tree import tree_svg
+from nbrulex.logic.decoding import without_negation
+from nbrulex.logic.layout import rule_text
 from nbrulex.logic.simplify import leaf_rule, tree_rules
+from nbrulex.logic.tests import Test
 from nbrulex.logic.tree import Tree
-from nbrulex.logic.wording import rule_text
 from nbrulex.models.model import Output
 from nbrulex.table.arrays import Ints
 from nbrulex.table.frames import Frame, one_row
@@ -30,7 +32,7 @@ from nbrulex.views.tree import TreeView
 
 @dataclass(frozen=True, repr=False)
 class TreeExplanation(Explanation):
-    """A tree of m-of-n tests that stands in for a model.
+    """A tree of m-of-n tests and points tables that stands in for a model.
 
     Examples
     --------
@@ -60,6 +62,20 @@ class TreeExplanation(Explanation):
     @property
     def logic(self) -> Tree:
         return self.tree
+
+    @property
+    def conditions(self) -> pd.DataFrame:
+        """A row for each condition that counts, with the points that a row gains by meeting it."""
+        records = [
+            (i, *record)
+            for i, node in enumerate(self.tree.nodes)
+            if node.test
+            for record in _counted(node.test, self.schema)
+        ]
+        frame = pd.DataFrame(
+            records, columns=["node", "column", "op", "value", "points"], dtype=object
+        )
+        return frame.astype({"node": int, "points": int})
 
     def apply(self, X: Frame) -> Ints:
         """The number of the leaf that each row reaches. Nodes are numbered in preorder."""
@@ -110,3 +126,13 @@ class TreeExplanation(Explanation):
 
     def __repr__(self) -> str:
         return text.tree_text(self.tree, self.schema)
+
+
+def _counted(test: Test, schema: Schema) -> list[tuple[Any, str, Any, int]]:
+    conditions = [without_negation(condition, schema) for condition in test.conditions]
+    if not test.is_yes_or_no:
+        return [(conditions[0].feature, "switch", tuple(c.value for c in conditions), 1)]
+    return [
+        (c.feature, "not " * c.negated + c.op, c.value, points)
+        for c, points in zip(conditions, test.in_integers()[1], strict=True)
+    ]

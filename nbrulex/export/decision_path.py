@@ -1,19 +1,24 @@
 """Why one row got its answer."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
+from nbrulex.logic.bands import clause_of
+from nbrulex.logic.layout import Line, layout_of, points_text
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.tests import Test
 from nbrulex.logic.tree import Tree
-from nbrulex.logic.wording import condition_text
 from nbrulex.table.cells import Table, value_text
 from nbrulex.table.schema import Schema
 
 
 @dataclass(frozen=True)
 class Step:
-    """One test: whether it held, and each of its conditions with whether that did."""
+    """One test: whether it held, and each of its conditions with whether that did.
+
+    A points table has the row's band of each column, most points first, and whether it scored.
+    """
 
     heading: str
     held: bool
@@ -59,15 +64,20 @@ def rules_path(rules: RuleSet, schema: Schema, row: Table) -> DecisionPath:
 
 
 def _step(test: Test, schema: Schema, row: Table, lead: str = "") -> Step:
-    texts = [condition_text(condition, schema) for condition in test.conditions]
-    if test.is_weighted:
-        texts = [f"{text} ({w:+g})" for text, w in zip(texts, test.as_sum()[1], strict=True)]
-    held = [bool(condition.holds(row)[0]) for condition in test.conditions]
-    return Step(
-        (lead + test.heading).strip(),
-        bool(test.holds(row)[0]),
-        tuple(zip(texts, held, strict=True)),
-    )
+    heading, clauses, lines = layout_of(test, schema)
+    conditions = [(clause.text, bool(clause.holds(row)[0])) for clause in clauses]
+    if lines:
+        scored = sorted((_scored(line, row) for line in lines), key=lambda pair: -pair[1])
+        conditions = [(f"{text}: {points_text(points)}", points > 0) for text, points in scored]
+        heading += f" (it has {points_text(sum(points for _, points in scored))})"
+    return Step((lead + heading).strip(), bool(test.holds(row)[0]), tuple(conditions))
+
+
+def _scored(line: Line, row: Table) -> tuple[str, Decimal]:
+    for band in line.bands:
+        if (clause := clause_of([band])).holds(row)[0]:
+            return clause.text, band.points
+    return f"{line.name} is missing or unknown", line.otherwise
 
 
 def _ticked(text: str, held: bool) -> str:

@@ -76,6 +76,9 @@ class Ruler:
         return marks
 
     def terms(self, test: Test) -> list[Term]:
+        """Empty unless the test has bases to line up."""
+        if self._bases.keys().isdisjoint(test.conditions):
+            return []
         if not test.is_weighted:
             return [self._term("", test.conditions)]
         return [

@@ -1,7 +1,8 @@
 """A tree as lines of text."""
 
+from nbrulex.logic.layout import Layout, band_text, layout_of
 from nbrulex.logic.tree import Tree
-from nbrulex.logic.wording import REASONS, condition_text, plural, reliance_warning
+from nbrulex.logic.wording import REASONS, plural, reliance_warning
 from nbrulex.table.cells import name_text, value_text
 from nbrulex.table.schema import Schema
 
@@ -23,14 +24,22 @@ def tree_text(tree: Tree, schema: Schema) -> str:
             rows = plural(sum(node.counts), "row")
             lines.append(f"{lead}→ {value_text(tree.labels[node.label])}  ({rows}{why})")
             continue
-        conditions = [condition_text(c, schema) for c in node.test.conditions]
-        if not node.test.heading:
-            lines.append(lead + conditions[0])
-        else:
-            lines.append(lead + node.test.heading)
-            lines.extend(f"{indent}│   {condition}" for condition in conditions)
+        first, *rest = _test_lines(layout_of(node.test, schema))
+        lines += [lead + first, *(f"{indent}│   {line}" for line in rest)]
         for child in reversed(node.children):
             name, _ = tree.branch_to(child)
             fork, rail = ("└─", "  ") if child == node.children[-1] else ("├─", "│ ")
             pending.append((child, f"{indent}{fork} {name}: ", f"{indent}{rail} "))
     return "\n".join(lines + left_out_text(schema))
+
+
+def _test_lines(layout: Layout) -> list[str]:
+    widest = max((len(line.name) for line in layout.lines), default=0)
+    return [
+        *filter(None, [layout.heading]),
+        *(clause.text for clause in layout.clauses),
+        *(
+            f"{line.name:{widest}}   {'    '.join(map(band_text, line.bands))}"
+            for line in layout.lines
+        ),
+    ]

@@ -55,12 +55,13 @@ def extract_tree(
     epsilon: float | None = None,
     delta: float = 0.05,
     max_conditions: float | None = None,
+    max_test_size: float | None = None,
     method: Method = "refined",
     max_queries: float = math.inf,
     output: Output | None = None,
     random_state: int = 0,
 ) -> TreeExplanation:
-    """Extract a small tree of m-of-n tests that answers as `model` does.
+    """Extract a small tree of m-of-n tests and points tables that answers as `model` does.
 
     Parameters
     ----------
@@ -76,11 +77,14 @@ def extract_tree(
         A node is a leaf once P(majority share < 1 - epsilon) < delta. By default epsilon is 0.01,
         or 0.05 with ``method="paper"``.
     max_conditions
-        The most conditions in the whole tree. By default 2 * size_limit + 6, or no limit with
-        ``method="paper"``.
+        The most conditions in the whole tree. By default size_limit + 5, and 4 more for each class
+        past the second. With ``method="paper"`` there is no default limit.
+    max_test_size
+        The most conditions in one test. A low one gives a deeper tree of short tests in place of
+        one large table, and 1 gives an ordinary tree.
     method
-        ``"paper"`` is TREPAN as published. ``"refined"`` adds better queries, a better search and
-        a price on conditions.
+        ``"paper"`` is TREPAN as published. ``"refined"`` adds better queries, points tables, a
+        better search and a price on conditions.
     max_queries
         The most generated rows that the model is asked about.
     output
@@ -98,6 +102,14 @@ def extract_tree(
     └─ no: → False  (30 rows)
     """
     settings = TreeSettings(
-        size_limit, s_min, epsilon, delta, max_conditions, method, max_queries, random_state
+        size_limit,
+        s_min,
+        epsilon,
+        delta,
+        max_conditions,
+        method,
+        max_queries,
+        random_state,
+        max_test_size,
     )
     return run_to_end(TreeExtractor(model, X, output).steps(settings), "Extracting a tree")

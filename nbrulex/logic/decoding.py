@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress, groupby
+
+import numpy as np
 
 from nbrulex.logic.condition import OPPOSITES, Condition, Op
 from nbrulex.logic.tests import Test
@@ -19,10 +22,33 @@ def decode_tree(tree: Tree, features: Sequence[Feature]) -> Tree:
 
 def _decode_test(test: Test, features: Sequence[Feature]) -> Test:
     """In the table's order, so that a long test's conditions on one column stand together."""
-    ordered = list(test.conditions)
-    if test.branches[0] == ("yes", test):  # Otherwise their order is that of the branches.
-        ordered.sort(key=lambda c: (c.feature, c.value or 0, c.op))
-    return test.with_conditions(decode_condition(c, features) for c in ordered)
+    if test.is_yes_or_no:
+        test = test.sorted(lambda c: (c.feature, c.value or 0, c.op))
+    always_counted = _true_in_lowest_bands(test, features)
+    return test.with_conditions(
+        decode_condition(c.negation(), features).negation()
+        if c in always_counted
+        else decode_condition(c, features)
+        for c in test.conditions
+    )
+
+
+def _true_in_lowest_bands(test: Test, features: Sequence[Feature]) -> set[Condition]:
+    """The comparisons that hold where their column scores least, if it was never missing.
+
+    They are written to hold for a missing value too. It then gets 0 points, as a reader expects.
+    """
+    found: set[Condition] = set()
+    pairs = zip(test.conditions, test.as_sum()[1], strict=True)
+    for feature, group in groupby(pairs, key=lambda pair: pair[0].feature):
+        assert isinstance(feature, int)
+        conditions, weights = zip(*group, strict=True)
+        domain = features[feature].domain
+        if domain.ordered and not domain.has_missing and not test.is_conjunction:
+            one_in_each_band = np.array([*(c.value for c in conditions), np.inf])
+            held = np.array([c.holds({feature: one_in_each_band}) for c in conditions])
+            found.update(compress(conditions, held[:, np.argmin(weights @ held)]))
+    return found
 
 
 def decode_condition(condition: Condition, features: Sequence[Feature]) -> Condition:

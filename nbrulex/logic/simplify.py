@@ -65,7 +65,9 @@ def _given(facts: list[Condition], test: Test) -> Test:
 def tree_rules(tree: Tree) -> RuleSet:
     """A rule for each leaf, save those of the class with the most leaves, which is the default."""
     classes = {leaf: tree.labels[tree.nodes[leaf].label] for leaf in tree.leaves}
-    (default, _), *others = Counter(classes.values()).most_common()
+    (default, _), *others = Counter(
+        reversed(classes.values())
+    ).most_common()  # On a tie, a no branch's.
     taken: set[str] = set()
     outputs = tuple((unused_name(value_text(label), taken), label) for label, _ in others)
     rules = tuple(

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, ClassVar, Self
@@ -26,6 +26,8 @@ class Test(ABC):
     """Each field's key in a saved file. The keys tell the kinds apart."""
     is_weighted: ClassVar[bool] = False
     """Whether its weights are shown. If not, each is 1."""
+    is_yes_or_no: ClassVar[bool] = True
+    """If not, it has a branch for each condition, in their order."""
 
     @abstractmethod
     def as_sum(self) -> tuple[float, tuple[float, ...]]:
@@ -62,10 +64,14 @@ class Test(ABC):
     def is_disjunction(self) -> bool:
         return not self.is_weighted and self.in_integers()[0] == 1
 
+    def in_decimals(self) -> list[Decimal]:
+        """The threshold and then the weights, exactly as they print."""
+        threshold, weights = self.as_sum()
+        return [Decimal(repr(number)) for number in (threshold, *weights)]
+
     def in_integers(self) -> tuple[int, list[int]]:
         """The least sum that passes, and the weights, such that no rounding can tip a tie."""
-        bar, shown = self.as_sum()
-        threshold, *weights = (Decimal(repr(number)) for number in (bar, *shown))
+        threshold, *weights = self.in_decimals()
         scale = math.lcm(*(weight.as_integer_ratio()[1] for weight in weights))
         step = math.gcd(*(int(weight * scale) for weight in weights)) or 1
         return math.floor(threshold * scale) // step + 1, [int(w * scale) // step for w in weights]
@@ -90,8 +96,15 @@ class Test(ABC):
         """A test, shorter if it can be, that answers alike where these conditions are settled."""
         return self
 
+    def sorted(self, key: Callable[[Condition], Any]) -> "Test":
+        return self.with_conditions(sorted(self.conditions, key=key))
+
     def with_conditions(self, conditions: Iterable[Condition]) -> Self:
         return replace(self, conditions=tuple(conditions))  # type: ignore[type-var]
+
+
+def m_of_n_heading(m: int, n: int) -> str:
+    return {1: "any of", n: "all of"}.get(m, f"at least {m} of") if n > 1 else ""
 
 
 @dataclass(frozen=True)
@@ -113,8 +126,7 @@ class MofN(Test):
 
     @property
     def heading(self) -> str:
-        words = {1: "any of", self.n: "all of"}.get(self.m, f"at least {self.m} of")
-        return words if self.n > 1 else ""
+        return m_of_n_heading(self.m, self.n)
 
     def given(self, true: Collection[Condition], false: Collection[Condition]) -> Test:
         unsettled = tuple(c for c in self.conditions if c not in true and c not in false)
@@ -124,7 +136,7 @@ class MofN(Test):
 
 @dataclass(frozen=True)
 class Weighted(Test):
-    """NofM's rule, in which each condition has a weight of its own."""
+    """A points table, or NofM's rule: each condition has a weight of its own."""
 
     threshold: float
     weights: tuple[float, ...]
@@ -137,8 +149,11 @@ class Weighted(Test):
 
     def negation(self) -> "Weighted":
         least, weights = self.in_integers()
-        negated = tuple(condition.negation() for condition in self.conditions)
-        return Weighted(sum(weights) - least, tuple(weights), negated)
+        return Weighted(-least, tuple(-weight for weight in weights), self.conditions)
+
+    def sorted(self, key: Callable[[Condition], Any]) -> "Weighted":
+        pairs = sorted(zip(self.weights, self.conditions, strict=True), key=lambda p: key(p[1]))
+        return Weighted(self.threshold, *zip(*pairs, strict=True))
 
     @property
     def heading(self) -> str:
@@ -153,6 +168,7 @@ class Switch(Test):
     saved_keys: ClassVar = {"conditions": "switch"}
     heading = "which of"
     size = 1
+    is_yes_or_no = False
 
     def as_sum(self) -> tuple[float, tuple[float, ...]]:
         return 0, (1,) * self.n

@@ -1,9 +1,9 @@
 """Conditions, tests and nodes in words. Every display takes its wording from here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable
+from typing import Any
 
 from nbrulex.logic.condition import OPPOSITES, Condition, Head
-from nbrulex.logic.tests import Test
 from nbrulex.logic.tree import Reason, Tree
 from nbrulex.table.cells import name_text, value_text
 from nbrulex.table.schema import Schema
@@ -19,6 +19,14 @@ REASONS: dict[Reason, str] = {
     "constant": "the model gave this answer to every row and query",
     "no_split": "its training rows agree, or no test parts them",
     "pruned": "the tests below it were pruned",
+}
+_STOPS: dict[Reason, str] = {
+    "size_limit": "Stopped by the size limit.",
+    "max_conditions": "Stopped by the condition limit.",
+    "max_queries": "Stopped by max_queries.",
+    "no_queries": "Stopped by S_min: too few queries can be drawn at a leaf.",
+    "no_test": "No limit was reached: no further test is worth its conditions.",
+    "pure": "Stopped by ε and δ: every leaf is pure.",
 }
 
 
@@ -41,42 +49,46 @@ def reliance_warning(schema: Schema) -> str:
     return named and f"The model relies on {named}, which cannot be tested here."
 
 
+def feature_text(feature: Hashable) -> str:
+    return feature.name if isinstance(feature, Head) else name_text(feature)
+
+
+def quoted(value: Any) -> str:
+    """In quotes only if it would not show otherwise."""
+    text = value_text(value)
+    return text if text and text == text.strip() else f'"{text}"'
+
+
+def comparison_text(op: str, value: Any) -> str:
+    return f"{_SIGNS.get(op, op)} {quoted(value)}"
+
+
 def condition_text(condition: Condition, schema: Schema) -> str:
+    name, op = feature_text(condition.feature), condition.op
     if isinstance(condition.feature, Head):
-        return "not " * condition.negated + condition.feature.name
-    name, op = name_text(condition.feature), condition.op
+        return "not " * condition.negated + name
     if op == "in":
         values = ", ".join(map(value_text, condition.value))
         return f"{name} {'not ' * condition.negated}in {{{values}}}"
     if op == "missing":
         return f"{name} is not missing" if condition.negated else f"{name} is missing"
-    value = value_text(condition.value)
-    if condition.value == "" or value != value.strip():
-        value = f'"{value}"'
     if not condition.negated:
-        return f"{name} {_SIGNS.get(op, op)} {value}"
+        return f"{name} {comparison_text(op, condition.value)}"
     column = schema.by_name[condition.feature]
     or_missing = (" or blank" if column.as_text else " or missing") * column.has_missing
     if op == "=" and isinstance(condition.value, bool):
         return f"{name} = {not condition.value}{or_missing}"
-    opposite = OPPOSITES.get(op, "≠")
-    return f"{name} {_SIGNS.get(opposite, opposite)} {value}{or_missing}"
+    return f"{name} {comparison_text(OPPOSITES.get(op, '≠'), condition.value)}{or_missing}"
 
 
 def conditions_text(conditions: Iterable[Condition], schema: Schema) -> str:
     return ", ".join(condition_text(condition, schema) for condition in conditions)
 
 
-def rule_text(body: Sequence[Test], schema: Schema) -> str:
-    return " and ".join(_test_text(test, schema) for test in body) or "always"
-
-
-def _test_text(test: Test, schema: Schema) -> str:
-    if not test.is_weighted:
-        conditions = conditions_text(test.conditions, schema)
-        return f"{test.heading} ({conditions})" if test.heading else conditions
-    terms = [f"{value_text(w)} for each of ({conditions_text(c, schema)})" for w, c in test.terms()]
-    return f"{test.heading}, counting {'; '.join(terms)}"
+def why_it_stopped(tree: Tree) -> str:
+    """The limit that held the tree back, if one did."""
+    reasons = {node.reason for node in tree.nodes}
+    return next((text for reason, text in _STOPS.items() if reason in reasons), "")
 
 
 def node_name(tree: Tree, i: int) -> str:

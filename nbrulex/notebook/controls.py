@@ -28,6 +28,7 @@ CONTROLS: Controls = {
     "delta": ("δ", "Risk of calling a leaf too soon", _SHARES),
     "method": ("Method", "“paper” is TREPAN as published", METHODS),
     "max_conditions": ("Condition limit", "The most conditions in the tree", ()),
+    "max_test_size": ("Test size limit", "The most conditions in one test", ()),
     "random_state": ("Seed", "The same seed, the same tree", ()),
 }
 RULE_CONTROLS: Controls = {
@@ -38,13 +39,14 @@ RULE_CONTROLS: Controls = {
 }
 
 
-def describe_controls(settings: Settings) -> list[wire.Control]:
+def describe_controls(settings: Settings, n_classes: int = 2) -> list[wire.Control]:
     controls, placeholders = RULE_CONTROLS, {"max_conditions": "auto"}
     if isinstance(settings, TreeSettings):
         controls, unset = CONTROLS, replace(settings, epsilon=None, max_conditions=None)
         placeholders = {
             "epsilon": f"{unset.effective_epsilon} (auto)",
-            "max_conditions": f"{_shown(unset.effective_max_conditions)} (auto)",
+            "max_conditions": f"{_shown(unset.most_conditions(n_classes))} (auto)",
+            "max_test_size": f"{UNLIMITED} (auto)",
         }
     return [
         {

@@ -47,7 +47,8 @@ class Explorer(Viewer):
         self._job: Job[Explanation] | None = None
         first = run_to_end(steps(settings), f"Extracting a {self._result}")
         self._finished = {settings: first}
-        controls = describe_controls(settings)
+        self._n_classes = len(first.logic.labels)
+        controls = describe_controls(settings, self._n_classes)
         super().__init__(first, rows(first), _controls=controls, **asdict(settings))
 
     def _wait(self) -> None:
@@ -73,7 +74,7 @@ class Explorer(Viewer):
             self._settings = settings
             self._cancel()
             with self.hold_sync():
-                self._controls, self._error = describe_controls(settings), ""
+                self._controls, self._error = describe_controls(settings, self._n_classes), ""
                 if settings in self._finished:
                     self._show(self._finished[settings], finished=True)
                 else:
@@ -133,6 +134,7 @@ class TreeExplorer(Explorer):
     epsilon = traitlets.Any()
     delta = traitlets.Any()
     max_queries = traitlets.Any()
+    max_test_size = traitlets.Any()
 
 
 class RuleExplorer(Explorer):

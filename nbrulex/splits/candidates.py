@@ -14,13 +14,16 @@ from nbrulex.table.features import Domain
 MOST_CATEGORIES = 64
 """Of a feature with more categories, only those that say most about the class are tried."""
 
+Grid = Callable[[Floats, Ints, Domain, int], Floats]
+"""From a feature's values, their classes and its domain: about this many places to cut it."""
+
 
 class _Block(NamedTuple):
     feature: int
     op: Op
     values: Floats
-    next_values: Floats
-    """For a threshold, the far side of the gap that it stands in."""
+    next_values: Floats | None = None
+    """For a threshold that is yet to be rounded, the far side of the gap that it stands in."""
 
 
 class Candidates:
@@ -31,15 +34,28 @@ class Candidates:
         instances: Instances,
         domains: Sequence[Domain],
         most_cuts: int,
-        categories: int | None = None,
+        most_categories: int = MOST_CATEGORIES,
+        grid: Grid | None = None,
     ) -> None:
-        self.domains = domains
-        self._blocks = [
-            block
-            for feature, domain in enumerate(domains)
-            if domain.tested
-            for block in _blocks(feature, domain, instances, most_cuts, categories)
-        ]
+        """Without a grid, cuts stand in gaps between values, and are rounded once chosen."""
+        self.domains, self._blocks = domains, list[_Block]()
+        for feature, (values, domain) in enumerate(zip(instances.X, domains, strict=True)):
+            if not domain.tested:
+                continue
+            if domain.has_missing:
+                self._blocks.append(_Block(feature, "missing", np.zeros(1)))
+            if not domain.ordered:
+                codes = _categories(values, instances.y, domain, most_categories)
+                self._blocks.append(_Block(feature, "=", codes))
+                continue
+            low, high = (
+                (grid(values, instances.y, domain, most_cuts), None)
+                if grid
+                else gaps(values, instances.y, most_cuts)
+            )
+            self._blocks.append(_Block(feature, "<=", low, high))
+            if domain.has_missing:  # With their negations, the two send missing values either way.
+                self._blocks.append(_Block(feature, ">", low, high))
         sizes = [len(block.values) for block in self._blocks]
         self._starts = np.cumsum([0, *sizes])
         self.features = np.tile(np.repeat([block.feature for block in self._blocks], sizes), 2)
@@ -66,7 +82,7 @@ class Candidates:
         feature, op, values, next_values = self._blocks[at]
         place = candidate - self._starts[at]
         value = None if op == "missing" else float(values[place])
-        if value is not None and op != "=":
+        if value is not None and next_values is not None:
             value = shortest_in_gap(value, float(next_values[place]), self.domains[feature])
         return Condition(feature, op, value, bool(negated))
 
@@ -80,26 +96,15 @@ class Candidates:
         return None
 
 
-def _blocks(
-    feature: int, domain: Domain, instances: Instances, most_cuts: int, categories: int | None
-) -> Iterator[_Block]:
-    values, y = instances.X[feature], instances.y
-    if domain.has_missing:
-        yield _Block(feature, "missing", np.zeros(1), np.zeros(1))
-    if domain.ordered:
-        low, high = gaps(values, y, most_cuts, around_codes=categories is not None)
-        yield _Block(feature, "<=", low, high)
-        if domain.has_missing:  # With their negations, the two send missing values either way.
-            yield _Block(feature, ">", low, high)
-        return
+def _categories(values: Floats, y: Ints, domain: Domain, most: int) -> Floats:
     codes = np.setdiff1d(np.arange(domain.high + 1), list(domain.unnamed))
     if domain.high == 1 and not domain.has_missing and not domain.one_hot:
         codes = codes[1:]
-    elif len(codes) > (most := max(categories or 0, MOST_CATEGORIES)):
+    elif len(codes) > most:
         known = values <= domain.high
         counts = np.zeros((int(domain.high) + 1, y.max() + 1))
         np.add.at(counts, (values[known].astype(np.intp), y[known]), 1)
         expected = counts.sum(axis=1, keepdims=True) * np.bincount(y) / len(y)
         surprise = ((counts - expected) ** 2 / (expected + 1)).sum(axis=1)[codes.astype(np.intp)]
         codes = np.sort(codes[np.argsort(-surprise, kind="stable")[:most]])
-    yield _Block(feature, "=", codes, codes)
+    return codes

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import chdtrc, xlogy
 
 from nbrulex.logic.tests import MofN
-from nbrulex.splits.packed import PackedInstances
+from nbrulex.splits.packed import PackedInstances, PackedTest
 from nbrulex.table.arrays import Array, Floats
 
 SIGNIFICANCE = 0.05
@@ -55,7 +55,7 @@ def best_test(
 
     while len(literals) < most:
         barred[literals[-1] % len(packed.candidates) :: len(packed.candidates)] = True
-        planes = packed.at_least(literals, packed.everyone)
+        planes = packed.at_least(PackedTest.counting(m, literals), packed.everyone)
         yes = packed.counts_with_each(planes, m)
         gain, ratio = gain_and_ratio(yes, total)
         # Without this, the ratio would reward each step toward a sliver.
@@ -89,7 +89,7 @@ def _without_idle(
     """Drops conditions that later ones have made useless."""
     total = packed.counts(packed.everyone)
     while len(literals) > 1:
-        planes = packed.at_least(literals, packed.everyone)
+        planes = packed.at_least(PackedTest.counting(m, literals), packed.everyone)
         masks = np.vstack([packed.without_each(literals, planes, k) for k in (m, m - 1)])
         gain, ratio = gain_and_ratio(packed.counts(np.vstack([masks, planes[m]])).T, total)
         # A drop that only raises the ratio by making a sliver is no gain.

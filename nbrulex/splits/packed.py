@@ -1,7 +1,8 @@
 """Instances and candidate conditions as packed bits, so that counting is a popcount."""
 
+from collections import Counter
 from collections.abc import Sequence
-from copy import copy
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +17,44 @@ from nbrulex.table.cache import Cache
 Mask = NDArray[np.uint64]
 """A set of instances, a bit each."""
 
-_OVERHEAD = 50_000
-"""What a pass over the candidates costs apart from its words, in words."""
-
 
 def pack(held: Bools) -> Mask:
     held = np.pad(held, (0, -len(held) % 64)) if held.shape[-1] % 64 else held
     return np.packbits(held, axis=-1, bitorder="little").view(np.uint64)
+
+
+class PackedTest(NamedTuple):
+    """Holds when the points of its true literals add up to `m` or more."""
+
+    m: int
+    literals: tuple[int, ...]
+    points: tuple[int, ...]
+
+    @staticmethod
+    def counting(m: int, literals: Sequence[int]) -> "PackedTest":
+        return PackedTest(m, tuple(literals), (1,) * len(literals))
+
+    @property
+    def n(self) -> int:
+        return len(self.literals)
+
+    def with_literal(self, place: int, literal: int) -> "PackedTest":
+        return self._replace(
+            literals=(*self.literals[:place], literal, *self.literals[place + 1 :])
+        )
+
+    def merged(self) -> "PackedTest":
+        """With each literal once, and all its points."""
+        points = Counter[int]()
+        for literal, own in zip(self.literals, self.points, strict=True):
+            points[literal] += own
+        return PackedTest(self.m, tuple(points), tuple(points.values()))
+
+    def without(self, place: int, m: int) -> "PackedTest":
+        _, literals, points = self
+        return PackedTest(
+            m, literals[:place] + literals[place + 1 :], points[:place] + points[place + 1 :]
+        )
 
 
 class PackedInstances:
@@ -36,8 +68,6 @@ class PackedInstances:
         self, candidates: Candidates, instances: Instances, weights: Floats | None = None
     ) -> None:
         self.candidates = candidates
-        self.work = 0
-        """Grows with the time spent, but is the same on every run."""
         y = instances.y
         weights = np.ones(len(y)) if weights is None else weights
         order = np.lexsort((y, weights))
@@ -49,7 +79,11 @@ class PackedInstances:
 
         self.everyone = pack(self.origins >= 0)
         self.word_class = y[firsts]
-        self._weigh(weights[firsts])
+        self.word_weight = weights[firsts].astype(np.float32)
+        classes = np.arange(self.word_class.max() + 1)
+        self._by_class = (self.word_class[:, None] == classes) * self.word_weight[:, None]
+        self._unseen = int(np.argmax(self.word_weight > 0))
+        self._passes = Cache[Array]()
 
         self._X = instances.X
         blocks = [pack(held) for held in candidates.evaluate(self.column)]
@@ -60,22 +94,12 @@ class PackedInstances:
         self._conditions: dict[int, Condition] = {}
         self._numbers: dict[Condition, int] = {}
 
-    def reweighted(self, word_weight: Array) -> "PackedInstances":
-        """The same instances and literals, for scoring a tree by other weights."""
-        other = copy(self)
-        other._weigh(word_weight)
-        return other
-
-    def _weigh(self, word_weight: Array) -> None:
-        self.word_weight = word_weight.astype(np.float32)
-        classes = np.arange(self.word_class.max() + 1)
-        self._by_class = (self.word_class[:, None] == classes) * self.word_weight[:, None]
-        self._unseen = int(np.argmax(self.word_weight > 0))
-        self._passes = Cache[Array]()
-
     def column(self, feature: int) -> Floats:
         """A feature's value in each slot."""
         return np.asarray(self._X[feature].take(self.origins))
+
+    def values(self, feature: int, slots: Ints) -> Floats:
+        return np.asarray(self._X[feature].take(self.origins[slots]))
 
     def condition(self, literal: int) -> Condition:
         return self._conditions.get(literal) or self.candidates.condition(literal)
@@ -97,6 +121,15 @@ class PackedInstances:
 
     def test(self, m: int, literals: Sequence[int]) -> MofN:
         return MofN(m, tuple(map(self.condition, literals)))
+
+    def by_slot(self) -> Array:
+        """For each slot a row of bytes, whose bits say which candidates hold there."""
+        bits = self._words.T
+        rows = np.zeros((-(-len(bits) // 8), len(self.origins)), np.uint8)
+        for bit in range(8):
+            some = np.ascontiguousarray(bits[bit::8]).view(np.uint8)
+            rows[: len(some)] |= np.unpackbits(some, axis=1, bitorder="little") << bit
+        return np.ascontiguousarray(rows.T)
 
     def unpack(self, mask: Mask) -> Bools:
         return np.unpackbits(mask.view(np.uint8), bitorder="little").view(np.bool_)
@@ -157,13 +190,19 @@ class PackedInstances:
         scores[:, [literal % k for literal in literals if literal < 2 * k]] = -np.inf
         return int(scores.argmax())
 
-    def at_least(self, literals: Sequence[int], within: Mask) -> Mask:
-        """Row k is the instances for which k or more of the literals hold, for k up to n + 1."""
-        planes = np.zeros((len(literals) + 2, len(within)), dtype=np.uint64)
+    def at_least(self, test: PackedTest, within: Mask) -> Mask:
+        """Row k is the instances that have k points or more, for k up to one past the most."""
+        planes, most = np.zeros((sum(test.points) + 2, len(within)), dtype=np.uint64), 0
         planes[0] = within
-        for n, literal in enumerate(literals, 1):
-            planes[1 : n + 1] |= planes[:n] & self.literals[literal]
+        for literal, points in zip(test.literals, test.points, strict=True):
+            planes[points : most + points + 1] |= planes[: most + 1] & self.literals[literal]
+            if points > 1:
+                planes[1:points] |= within & self.literals[literal]
+            most += points
         return planes
+
+    def holds(self, test: PackedTest) -> Mask:
+        return np.array(self.at_least(test, self.everyone)[test.m])
 
     def extended(self, planes: Mask, literal: int) -> Mask:
         """What `at_least` gives with one more literal."""
@@ -178,5 +217,4 @@ class PackedInstances:
 
     def _words_in(self, mask: Mask) -> tuple[Ints, Mask]:
         used = mask[self._unseen :].nonzero()[0] + self._unseen
-        self.work += len(used) * len(self._words.T) + _OVERHEAD
         return used, self._words.take(used, axis=0)

@@ -7,9 +7,6 @@ import numpy as np
 from nbrulex.table.arrays import Floats, Ints
 from nbrulex.table.features import Domain
 
-CODES, CODE_RATIO = 3, 5
-"""A column may have this many codes, each that many times as common or as far off as the rest."""
-
 
 @np.errstate(over="ignore")
 def shortest_in_gap(low: float, high: float, domain: Domain) -> float:
@@ -23,6 +20,8 @@ def shortest_in_gap(low: float, high: float, domain: Domain) -> float:
     middle = low / 2 + high / 2
     if low < 0 < high:
         return 0.0
+    if max(abs(low), abs(high)) > 1e308:  # Rounding could overflow.
+        return low
     first = -math.floor(math.log10(max(abs(low), abs(high)) or 1))
     for digits in range(first, first + 18):
         # Rows often sit on a round value, and the gap just above it may hold no short decimal.
@@ -36,7 +35,7 @@ def shortest_in_gap(low: float, high: float, domain: Domain) -> float:
     return math.ceil(low) if domain.whole else low
 
 
-def gaps(values: Floats, y: Ints, most: int, around_codes: bool = False) -> tuple[Floats, Floats]:
+def gaps(values: Floats, y: Ints, most: int) -> tuple[Floats, Floats]:
     """The values on either side of each cut that is worth trying.
 
     These are all the cuts if they are few. Otherwise they are quantiles in which each class
@@ -51,21 +50,8 @@ def gaps(values: Floats, y: Ints, most: int, around_codes: bool = False) -> tupl
         weight = (1 / own_size).cumsum()[cuts]
         wanted = weight[0] + np.arange(1, most) * ((weight[-1] - weight[0]) / most)
         chosen = {*weight.searchsorted(wanted).tolist(), _purest(y, sizes, own_size, cuts)}
-        chosen |= _around_codes(values, cuts) if around_codes else set()
         cuts = cuts[sorted(chosen)]
     return values[cuts], values[cuts + 1]
-
-
-def _around_codes(values: Floats, cuts: Ints) -> set[int]:
-    """The cuts beside special codes such as -999: values that stand far apart or are common."""
-    with np.errstate(all="ignore"):
-        widths = np.nan_to_num(values[cuts + 1] / 2 - values[cuts] / 2)
-    counts = np.diff([-1, *cuts, len(values) - 1])
-    repeated = np.maximum(counts[:-1], counts[1:]) > 2
-    wide = (widths > CODE_RATIO * np.median(widths)) & repeated
-    common = [i for i in np.argsort(-counts)[:CODES] if counts[i] > CODE_RATIO * np.median(counts)]
-    chosen = {i for i in np.argsort(-widths * wide)[:CODES] if wide[i]}
-    return {int(i) for i in (*chosen, *common, *np.subtract(common, 1)) if 0 <= i < len(cuts)}
 
 
 def _purest(y: Ints, sizes: Ints, own_size: Ints, cuts: Ints) -> int:

@@ -52,7 +52,8 @@ def infer(series: "pd.Series[Any]", codes: Codes | None) -> tuple[Column, Encode
         return _left_out(series, "a duration; convert it to a number to have it tested")
     if not isinstance(feature, Category):
         as_text = isinstance(cells, Coded) and any(isinstance(v, str) for v in cells.distinct)
-        return Column(series.name, kind, domain.has_missing, as_text=as_text), encoded
+        whole = kind == "number" and domain.whole
+        return Column(series.name, kind, domain.has_missing, as_text=as_text, whole=whole), encoded
     if why := _why_no_category(series, feature, encoded.values):
         return _left_out(series, why)
     return Column(series.name, kind, domain.has_missing, holds=_holds(feature.categories)), encoded

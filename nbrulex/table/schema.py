@@ -27,6 +27,8 @@ class Column:
     """For a category: whether none of its values looks like a number, or all of them are one."""
     reliance: float = 0.0
     """If it is left out: the share of the model's answers that change when it is shuffled."""
+    whole: bool = False
+    """Whether it is a number that was never a fraction in training."""
 
     def read(self, cells: Cells) -> Cells:
         """A later table's cells as the kind that this column had in training."""

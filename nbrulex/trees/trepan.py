@@ -24,7 +24,7 @@ def trepan(
 ) -> Iterator[Tree | None]:
     """Yields between expansions, and last of all the tree."""
     cuts = int(np.clip(MOST_COUNTS // (len(domains) * len(budget.labels)), 3, CUTS))
-    tests_left, conditions_left = settings.size_limit, settings.effective_max_conditions
+    tests_left, conditions_left = settings.size_limit, settings.most_conditions(len(budget.labels))
 
     # The oracle has labelled the examples. The root starts as a leaf with no constraints.
     root, queue = GrowingNode(0), NodeQueue(budget, domains, settings)
@@ -33,7 +33,8 @@ def trepan(
         # Score the candidate splits on examples and queries, and grow the best into m-of-n.
         instances = head.instances(settings.s_min)
         packed = PackedInstances(Candidates(instances, domains, cuts), instances)
-        split = best_test(packed, conditions_left, alone=head.features_in_disjunctions())
+        most = min(conditions_left, settings.most_in_a_test)
+        split = best_test(packed, most, alone=head.features_in_disjunctions())
         if split is None:
             head.node.reason = "no_test"
             continue

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from nbrulex.export import rule_layout as layout
+from nbrulex.logic.bands import Clause
 from nbrulex.logic.changes import changes
-from nbrulex.logic.condition import Condition, Head
+from nbrulex.logic.condition import Head
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.wording import conditions_text, plural
 from nbrulex.table.arrays import Bools, Ints
@@ -39,9 +40,9 @@ class RuleView(View):
         heads = layout.top_down(rules)
         self._heads = {head: part for part, head in enumerate(heads, self._default + 1)}
         self._keys = ["root", *(keys[part] for part in [*rules.rules, None, *heads])]
-        self._tested = list(dict.fromkeys(c for rule in rules.rules for c in rule.conditions))
-        for condition in self._tested:
-            self._number(condition)
+        self._rulers = {head: layout.Ruler(rules.rules_of(head)) for head in heads}
+        self._bodies = [self._body(rule.body, self._rulers[rule.head]) for rule in rules.rules]
+        self._tested = list(self._numbers)
 
         predicts = {head: self._classes[label] for head, label in rules.outputs}
         self._labels = [None, *(predicts.get(rule.head) for rule in rules.rules)]
@@ -63,7 +64,7 @@ class RuleView(View):
     def _covered(self, part: int) -> Bools:
         return self._covers[part]
 
-    def _with_bitmaps(self) -> Iterable[Condition]:
+    def _with_bitmaps(self) -> Iterable[Clause]:
         return self._tested  # The theory's own conditions are only read, never pointed at.
 
     def _size(self) -> Figure:
@@ -77,14 +78,14 @@ class RuleView(View):
         sections: list[wire.Section] = []
         listed: list[wire.Rule] = []
         for section, (head, part) in enumerate(self._heads.items()):
-            ruler = layout.Ruler(rules.rules_of(head))
+            ruler = self._rulers[head]
             uses = [self._heads[used] - self._default - 1 for used in layout.used_by(rules, head)]
             defined = layout.is_defined(rules, head) and self._labels[part] is None
             sections.append(
                 wire.Section(name=head, node=part, ruler=ruler.marks, definition=defined, uses=uses)
             )
             listed += [
-                {"node": i + 1, "section": section, "body": self._body(rules.rules[i].body, ruler)}
+                {"node": i + 1, "section": section, "body": self._bodies[i]}
                 for i in rules.by_head[head]
             ]
         listed.append({"node": self._default, "section": len(sections), "body": []})
@@ -95,6 +96,7 @@ class RuleView(View):
             "sections": sections,
             "rules": listed,
             "comparison": list(self._comparison(self._original)) if self._original else [],
+            "stopped": "",
         }
 
     def _part(self, part: int, name: str) -> wire.Part:

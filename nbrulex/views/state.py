@@ -10,11 +10,13 @@ import pandas as pd
 from nbrulex.evaluation import Share, score
 from nbrulex.export.rule_layout import Ruler, base_of
 from nbrulex.export.sql.dialects import MENU
-from nbrulex.logic.condition import Condition, Head
+from nbrulex.logic.bands import Clause, clause_of
+from nbrulex.logic.condition import Condition
+from nbrulex.logic.layout import Line, layout_of
 from nbrulex.logic.tests import Test
-from nbrulex.logic.wording import condition_text, percent, reliance_warning
+from nbrulex.logic.wording import feature_text, percent, reliance_warning
 from nbrulex.table.arrays import Array, Bools, Ints
-from nbrulex.table.cells import Table, label_array, name_text, value_text
+from nbrulex.table.cells import Table, label_array, value_text
 from nbrulex.table.labels import true_labels
 from nbrulex.table.schema import Schema
 from nbrulex.views import wire
@@ -48,7 +50,8 @@ class View(ABC):
         self, version: str, labels: Sequence[Any], schema: Schema, n_queries: int, rows: Rows | None
     ) -> None:
         self.version, self.schema, self.rows, self._n_queries = version, schema, rows, n_queries
-        self._numbers: dict[Condition, int] = {}
+        self._numbers: dict[Clause, int] = {}
+        self._tests: dict[Test, wire.Test] = {}
         self._own_labels = labels
         self._classes = {label: code for code, label in enumerate(labels)}
         # Without the model, rows are counted by the predicted class, which shows no fidelity.
@@ -72,7 +75,7 @@ class View(ABC):
             **structure,
             "version": self.version,
             "classes": [value_text(label) for label in self._classes],
-            "conditions": [self._condition(condition) for condition in self._numbers],
+            "conditions": [_described(clause) for clause in self._numbers],
             "figures": self._figures(structure["nodes"][0], source),
             "warning": reliance_warning(self.schema),
             "source": source,
@@ -85,7 +88,7 @@ class View(ABC):
     def buffers(self) -> list[bytes]:
         """Each row's deciding part, answer and true class, and a bitmap for each condition."""
         codes = (self._deciders, self._answers, self._truth)
-        held = bitmaps(condition.holds(self._table) for condition in self._with_bitmaps())
+        held = bitmaps(clause.holds(self._table) for clause in self._with_bitmaps())
         return [*(c.astype("<i4").tobytes() for c in codes), held]
 
     def positions(self, key: str | None) -> Ints:
@@ -94,37 +97,55 @@ class View(ABC):
             return np.empty(0, np.intp)
         return np.flatnonzero(self._covered(self._keys.index(key)))
 
-    def _with_bitmaps(self) -> Iterable[Condition]:
+    def _with_bitmaps(self) -> Iterable[Clause]:
         """They have the first numbers."""
         return self._numbers
 
-    def _number(self, condition: Condition) -> int:
-        return self._numbers.setdefault(condition, len(self._numbers))
+    def _number(self, clause: Clause) -> int:
+        return self._numbers.setdefault(clause, len(self._numbers))
 
     def _body(self, tests: Iterable[Test], ruler: Ruler | None = None) -> list[wire.Test]:
-        return [
-            {
-                "heading": test.heading,
-                "conditions": [self._number(c) for c in test.conditions],
-                "terms": [
-                    {
-                        "weight": weight,
-                        "strands": [[self._number(c) if c else None for c in s] for s in strands],
-                        "others": [self._number(c) for c in others],
-                    }
-                    for weight, strands, others in (ruler or Ruler([])).terms(test)
-                ],
-            }
-            for test in tests
-        ]
+        return [self._lined_up(test, ruler) or self._by_column(test) for test in tests]
 
-    def _condition(self, condition: Condition) -> wire.Condition:
-        feature, base = condition.feature, base_of(condition)
-        return {
-            "text": condition_text(condition, self.schema),
-            "feature": feature.name if isinstance(feature, Head) else name_text(feature),
-            "letter": base[1] if base else "",
-        }
+    def _lined_up(self, test: Test, ruler: Ruler | None) -> wire.Test | None:
+        def number(condition: Condition) -> int:
+            return self._number(Clause.of(condition, self.schema))
+
+        terms: list[wire.Term] = [
+            {
+                "weight": weight,
+                "strands": [[number(c) if c else None for c in strand] for strand in strands],
+                "others": list(map(number, others)),
+            }
+            for weight, strands, others in (ruler.terms(test) if ruler else ())
+        ]
+        if not terms:
+            return None
+        conditions = list(map(number, test.conditions))
+        return {"heading": test.heading, "conditions": conditions, "terms": terms, "lines": []}
+
+    def _by_column(self, test: Test) -> wire.Test:
+        if test not in self._tests:  # A test comes again in the rule of each leaf below it.
+            heading, clauses, table = layout_of(test, self.schema)
+            lines = list(map(self._line, table))
+            numbers = [
+                *map(self._number, clauses),
+                *(b["condition"] for line in lines for b in line["bands"]),
+            ]
+            self._tests[test] = {
+                "heading": heading,
+                "conditions": numbers,
+                "terms": [],
+                "lines": lines,
+            }
+        return self._tests[test]
+
+    def _line(self, line: Line) -> wire.Line:
+        bands: list[wire.Band] = [
+            {"text": b.text, "points": float(b.points), "condition": self._number(clause_of([b]))}
+            for b in line.bands
+        ]
+        return {"name": line.name, "bands": bands, "otherwise": float(line.otherwise)}
 
     def _coded(self, labels: Array | None) -> Ints:
         """Class numbers. A label that the explanation never saw gets the next one."""
@@ -151,6 +172,15 @@ class View(ABC):
             note = "" if answers is None else f"model {percent(scores.model_accuracy or 0)}"
             figures.append(("Accuracy", percent(scores.accuracy or 0), note))
         return [*figures, self._size(), ("Queries", f"{self._n_queries:,}", "")]
+
+
+def _described(clause: Clause) -> wire.Condition:
+    base = base_of(clause.cases[0].conditions[0])
+    return {
+        "text": clause.text,
+        "feature": feature_text(clause.feature),
+        "letter": base[1] if base else "",
+    }
 
 
 def bitmaps(masks: Iterable[Bools]) -> bytes:

@@ -4,7 +4,7 @@ import numpy as np
 
 from nbrulex.logic.simplify import leaf_rule
 from nbrulex.logic.tree import Tree
-from nbrulex.logic.wording import REASONS, node_name, plural
+from nbrulex.logic.wording import REASONS, node_name, plural, why_it_stopped
 from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import value_text
 from nbrulex.table.schema import Schema
@@ -23,7 +23,7 @@ class TreeView(View):
         self.tree, self._keys = tree, ["root"]
         for i in range(1, len(tree.nodes)):  # Another tree may have a node with the same path.
             self._keys.append(keys[self._keys[tree.parents[i]], tree.branch_to(i)[1]])
-        self._tests = {i: self._body([n.test])[0] for i, n in enumerate(tree.nodes) if n.test}
+        self._node_tests = {i: self._body([n.test])[0] for i, n in enumerate(tree.nodes) if n.test}
         self._rules = {leaf: self._body(leaf_rule(tree, leaf)) for leaf in tree.leaves}
         self._labels = np.array([node.label for node in tree.nodes])
         if rows is not None:
@@ -50,6 +50,7 @@ class TreeView(View):
                 for leaf, body in self._rules.items()
             ],
             "comparison": [],
+            "stopped": why_it_stopped(self.tree),
         }
 
     def _leaf_counts(self) -> Ints:
@@ -72,7 +73,7 @@ class TreeView(View):
             "branch": self.tree.branch_to(i)[0] if i else "",
             "children": list(node.children),
             "end": end,
-            "test": self._tests.get(i),
+            "test": self._node_tests.get(i),
             "label": node.label,
             "counts": counts[i:end].sum(axis=0).tolist(),
             "agree": None if agree is None else int(agree[i:end].sum()),

@@ -11,10 +11,23 @@ class Term(TypedDict):
     others: list[int]
 
 
+class Band(TypedDict):
+    text: str
+    points: float
+    condition: int
+
+
+class Line(TypedDict):
+    name: str
+    bands: list[Band]
+    otherwise: float
+
+
 class Test(TypedDict):
     heading: str
     conditions: list[int]
     terms: list[Term]
+    lines: list[Line]
 
 
 class Condition(TypedDict):
@@ -71,6 +84,7 @@ class Structure(TypedDict):
     sections: list[Section]
     rules: list[Rule]
     comparison: list[Compared]
+    stopped: str
 
 
 class ViewState(Structure):

@@ -5,11 +5,13 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import nbrulex as rx
 from nbrulex.logic.condition import Condition
-from nbrulex.logic.tests import MofN
+from nbrulex.logic.layout import layout_of
+from nbrulex.logic.tests import MofN, Weighted
 from nbrulex.logic.tree import Node, Tree
 from tests.browser.axe import violations
 from tests.browser.reading import card, expand_all, hover, lit_rows, picture, reaching
@@ -43,11 +45,12 @@ def test_hover_lights_the_rows_of_every_node_in_table_and_map(explorer, tree):
 
 
 def test_a_condition_lights_the_rows_that_meet_it(explorer, tree):
-    table = tree.schema.read(X_TEST, tree.tree.features)
-    number, node = next((i, n) for i, n in enumerate(tree.tree.nodes) if n.test and n.test.n > 1)
-    for i, condition in enumerate(node.test.conditions):
+    table = tree.schema.read(X_TEST, tree.columns)
+    layouts = {i: layout_of(n.test, tree.schema) for i, n in enumerate(tree.tree.nodes) if n.test}
+    number = next(i for i, layout in layouts.items() if len(layout.clauses) > 1)
+    for i, clause in enumerate(layouts[number].clauses):
         card(explorer, number).locator(".rx-condition").nth(i).hover()
-        held = condition.holds(table)
+        held = clause.holds(table)
         assert lit_rows(explorer) == [row for row in reaching(tree, X_TEST, number) if held[row]]
 
 
@@ -56,9 +59,27 @@ def test_a_row_lights_its_path_and_ticks_its_conditions(explorer, tree):
     path = tree.tree.path(tree.apply(X_TEST)[3])
     lit = explorer.locator('[role="treeitem"][data-lit="true"]')
     assert lit.evaluate_all("cards => cards.map(card => Number(card.dataset.node))") == path
-    table = tree.schema.read(X_TEST, tree.tree.features)
-    ticks = ["✓" if c.holds(table)[3] else "✕" for c in tree.tree.nodes[0].test.conditions]
-    expect(card(explorer, 0).locator(".rx-condition i")).to_have_text(ticks)
+    last = tree.explain(X_TEST.iloc[3]).steps[-1]
+    ticks = ["✓" if held else "✕" for _, held in last.conditions]
+    expect(card(explorer, path[-2]).locator(".rx-condition i")).to_have_text(ticks)
+
+
+def test_a_band_lights_its_rows_and_a_row_adds_up_its_points(show, tree):
+    conditions = Condition("age", "<=", 30), Condition("age", "<=", 50), Condition("dose", ">", 0.5)
+    explorer = show(chain(tree, [Weighted(3, (2, 3, 1), conditions)]).to_html(X_TEST))
+    expect(explorer.locator("[data-row]")).to_have_count(8)
+    explorer.get_by_text("31 to 50: 3").hover()
+    assert lit_rows(explorer) == np.flatnonzero(X_TEST["age"].between(31, 50)).tolist()
+    for row in range(32, 40):
+        explorer.locator(f'[data-row="{row}"] th').hover()
+        age, dose = X_TEST.iloc[row][["age", "dose"]]
+        total = 2 * (age <= 30) + 3 * (age <= 50) + (dose > 0.5)
+        expect(explorer.locator(".rx-total")).to_have_text(f"this row: {total}")
+        expect(explorer.locator('.rx-band[data-holds="true"]')).to_have_count(2)
+
+
+def test_it_says_which_limit_stopped_the_tree(explorer):
+    expect(explorer.get_by_role("status")).to_have_text("Stopped by the condition limit.")
 
 
 def test_the_keyboard_walks_pins_and_collapses(explorer, page, tree):
@@ -148,27 +169,37 @@ def test_axe_finds_no_serious_violation(explorer, page, scheme):
     assert violations(explorer) == []
 
 
-def built(tree, tests):
-    """A chain of tests on age, of these lengths, each of which splits off a leaf."""
-    nodes, ages = [], itertools.count(20)
-    for i, length in enumerate(tests):
-        conditions = tuple(Condition("age", "<=", next(ages)) for _ in range(length))
-        nodes.append(Node(MofN(1, conditions), (2 * i + 1, 2 * i + 2), 0, (9, 9)))
-        nodes.append(Node(None, (), i % 2, (1, 1)))
+def chain(tree, tests):
+    """Each of the tests splits off a leaf."""
+    nodes = []
+    for i, test in enumerate(tests):
+        nodes += [Node(test, (2 * i + 1, 2 * i + 2), 0, (9, 9)), Node(None, (), i % 2, (1, 1))]
     return replace(tree, tree=Tree((*nodes, Node(None, (), 0, (1, 1))), tree.tree.labels))
 
 
-@pytest.mark.parametrize("tests", [[36], [20, 15], [1] * 6])
-def test_long_tests_and_chains_open_whole_and_readable(show, tree, tests):
-    explorer = show(built(tree, tests).to_html(X_TEST))
-    expect(explorer.locator(".rx-condition")).to_have_count(sum(tests))
+def cuts_of_age(n):
+    return [MofN(1, (Condition("age", "<=", age),)) for age in range(20, 20 + n)]
+
+
+@pytest.mark.parametrize(
+    ("lengths", "points"), [([36], 1), ([20, 15], 1), ([1] * 6, 1), ([20], 2), ([12, 8], 2)]
+)
+def test_long_tests_and_chains_open_whole_and_readable(show, points, lengths):
+    rows = pd.DataFrame(np.eye(36) * 5).add_prefix("column ")
+    columns = (Condition(name, "<=", 3) for name in rows)
+    weights = [tuple(itertools.islice(itertools.cycle([1, points]), n)) for n in lengths]
+    tests = [Weighted(0, own, tuple(itertools.islice(columns, len(own)))) for own in weights]
+    wide = rx.extract_tree(lambda rows: rows["column 0"] > 3, rows, size_limit=0)
+    explorer = show(chain(wide, tests).to_html(rows))
+    lines = explorer.locator(".rx-condition, .rx-column")
+    expect(lines).to_have_count(sum(lengths))
     for shown in explorer.get_by_role("treeitem").all():
         expect(shown).to_be_in_viewport(ratio=0.99)
-    assert explorer.locator(".rx-condition").first.bounding_box()["height"] >= 13
+    assert lines.first.bounding_box()["height"] >= 13
 
 
 def test_folding_a_chain_keeps_the_focus(show, page, tree):
-    explorer = show(built(tree, [1] * 6).to_html())
+    explorer = show(chain(tree, cuts_of_age(6)).to_html())
     card(explorer, 2).press("ArrowLeft")
     expect(card(explorer, 2)).to_contain_text("5 more tests")
     page.keyboard.press("ArrowRight")
@@ -177,7 +208,7 @@ def test_folding_a_chain_keeps_the_focus(show, page, tree):
 
 
 def test_scrolling_reaches_every_rule(show, page, tree):
-    show(built(tree, [1] * 80).to_html()).get_by_role("button", name="Rules").click()
+    show(chain(tree, cuts_of_age(80)).to_html()).get_by_role("button", name="Rules").click()
     page.wait_for_function("""() => {
       const rules = document.querySelectorAll(".rx-rule");
       rules[rules.length - 1]?.scrollIntoView();

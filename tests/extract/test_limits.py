@@ -187,18 +187,21 @@ def test_odd_settings_are_kept_to_and_each_leaf_says_why(seed):
         max_queries=pick(0, 7, 300, 1200, 5000, math.inf, math.inf),
         epsilon=pick(0.001, 0.01, 0.2, 0.5),
         delta=pick(0.0001, 0.05, 0.5),
+        max_test_size=pick(None, None, 1, 3),
         random_state=seed,
     )
     settings = found.settings
+    most_conditions = settings.most_conditions(len(found.tree.labels))
+    assert all(test.n <= settings.most_in_a_test for test in found.tree.tests)
     assert found.n_tests <= settings.size_limit
-    assert found.n_conditions <= settings.effective_max_conditions
+    assert found.n_conditions <= most_conditions
     assert sum(asked) - len(X) <= found.n_queries <= settings.max_queries
     for node in found.tree.nodes:
         rows = sum(node.counts)
         assert {
             None: node.test and instances(node) >= settings.s_min,
             "size_limit": found.n_tests == settings.size_limit,
-            "max_conditions": found.n_conditions == settings.effective_max_conditions,
+            "max_conditions": found.n_conditions == most_conditions,
             "max_queries": settings.max_queries - found.n_queries < settings.s_min,
             "no_queries": instances(node) < settings.s_min,
             "constant": len(found.tree.labels) == 1,

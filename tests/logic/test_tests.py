@@ -11,6 +11,7 @@ import nbrulex as rx
 from nbrulex.explanation.tree import TreeExplanation
 from nbrulex.logic import tests
 from nbrulex.logic.condition import Condition
+from nbrulex.logic.layout import layout_of
 from nbrulex.logic.tree import Node, Tree
 from nbrulex.table.encoding import Encoding
 
@@ -57,4 +58,4 @@ def test_any_kind_of_test_goes_through_every_export(test, rule, tmp_path):
     tree.save(tmp_path / "tree.json")
     assert rx.load(tmp_path / "tree.json") == tree
     for shown in (tree, tree.to_svg(), tree.to_html(X), tree.explain(X.iloc[0])):
-        assert test.heading in str(shown)
+        assert layout_of(test, tree.schema).heading in str(shown)

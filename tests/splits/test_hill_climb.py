@@ -8,7 +8,7 @@ from nbrulex.logic.tests import MofN
 from nbrulex.sampling.instances import Instances
 from nbrulex.splits.candidates import Candidates
 from nbrulex.splits.hill_climb import best_test
-from nbrulex.splits.packed import PackedInstances
+from nbrulex.splits.packed import PackedInstances, PackedTest
 from nbrulex.table.features import Domain
 
 DOMAINS = [
@@ -84,7 +84,7 @@ def test_packed_counts_are_the_weighted_counts():
     packed = PackedInstances(Candidates(data, DOMAINS, most_cuts=4), data, weights)
     literals = [0, 7, len(packed.candidates) + 15]
     within = packed.test(2, literals).holds(data.X)
-    counts = packed.counts_by_literal(packed.at_least(literals, packed.everyone)[2])
+    counts = packed.counts_by_literal(packed.holds(PackedTest.counting(2, literals)))
     for literal, counted in enumerate(counts.T):
         rows = within & packed.candidates.condition(literal).holds(data.X)
         assert counted.tolist() == np.bincount(data.y[rows], weights[rows], 3).tolist()

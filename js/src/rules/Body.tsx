@@ -1,5 +1,6 @@
 import { Fragment } from "preact";
 import { ConditionLabel, type Place } from "../Conditions";
+import { PointsTable } from "../PointsTable";
 import type { Term, Test } from "../wire";
 
 interface Props {
@@ -9,7 +10,7 @@ interface Props {
   place: Place;
 }
 
-/** A rule's tests: a line for each weight, with DNA lined up by position. */
+/** A rule's tests: DNA is lined up by position, with a line for each weight. */
 export function Body({ body, ruler, place }: Props) {
   const term = ({ weight, strands, others }: Term) => (
     <div key={weight} class="rx-term">
@@ -34,19 +35,18 @@ export function Body({ body, ruler, place }: Props) {
     <ConditionLabel key={condition} {...place} condition={condition} />
   );
 
-  const test = ({ heading, conditions, terms }: Test) => {
+  const test = (own: Test) => {
+    const { heading, conditions, terms, lines } = own;
+    if (lines.length > 0) return <PointsTable test={own} place={place} />;
     const title = heading && <span class="rx-quantifier">{heading}</span>;
-    const linedUp = terms.some(({ strands }) => strands.length > 0);
-    return linedUp || terms[0]?.weight ? (
+    return terms.length > 0 ? (
       <div class="rx-terms">
         {title}
-        {linedUp && (
-          <div class="rx-strand rx-ruler" aria-hidden="true">
-            {ruler.map((mark, column) => (
-              <span key={column}>{mark}</span>
-            ))}
-          </div>
-        )}
+        <div class="rx-strand rx-ruler" aria-hidden="true">
+          {ruler.map((mark, column) => (
+            <span key={column}>{mark}</span>
+          ))}
+        </div>
         {terms.map(term)}
       </div>
     ) : (

@@ -1,7 +1,9 @@
-import { Conditions } from "../Conditions";
+import { ConditionLabel, type Place } from "../Conditions";
 import { ClassBar, ClassName, colourOf } from "../classes";
 import { counted, sum, whole } from "../numbers";
+import { PointsTable } from "../PointsTable";
 import { hoverHandlers, isOnPath, nodeAt, nodesOf, type Selection } from "../selection";
+import type { Test } from "../wire";
 import { linesOf } from "./layout";
 
 interface Props {
@@ -18,6 +20,21 @@ interface Props {
   brushed: number | undefined;
   toggle(): void;
   onKeyDown(event: KeyboardEvent): void;
+}
+
+function OpenTest({ test, place }: { test: Test; place: Place }) {
+  if (test.lines.length > 0) return <PointsTable test={test} place={place} />;
+  const fillsCard = test.conditions.length === 1;
+  return (
+    <div class="rx-group">
+      {test.heading && <span class="rx-quantifier">{test.heading}</span>}
+      <div class="rx-conditions">
+        {test.conditions.map((condition) => (
+          <ConditionLabel key={condition} {...place} condition={condition} fillsCard={fillsCard} />
+        ))}
+      </div>
+    </div>
+  );
 }
 
 export function Card(props: Props) {
@@ -62,7 +79,10 @@ export function Card(props: Props) {
         </b>
       )}
       {node.test && open && (
-        <Conditions selection={selection} test={node.test} node={index} withinNode ticked={lit} />
+        <OpenTest
+          test={node.test}
+          place={{ selection, node: index, withinNode: true, ticked: lit }}
+        />
       )}
       {node.test && !open && (
         <>

@@ -40,8 +40,19 @@ export function chainsOf(view: ViewState): Set<number> {
 /** In Latin letters: East Asian characters take two. */
 const breadth = (text: string) => text.replace(/[\u2e80-\ud7af]/g, "xx").length;
 
+/** With the sizes in styles/points.css. */
+function tableSize({ lines }: Test): Size {
+  const name = Math.max(...lines.map((line) => breadth(line.name)));
+  const bands = lines.map((line) => sum(line.bands.map((band) => 6.2 * breadth(band.text) + 30)));
+  return {
+    width: 70 + Math.min(180, 6.2 * name) + Math.min(420, Math.max(...bands)),
+    height: 48 + 17.4 * sum(bands.map((width) => Math.ceil(width / 420))),
+  };
+}
+
 /** Roughly the room that a test's card takes, with the sizes in styles/tree.css. */
 function cardSize(view: ViewState, test: Test, mostLines: number): Size {
+  if (test.lines.length > 0) return tableSize(test);
   const lengths = test.conditions.map((c) => breadth(view.conditions[c]?.text ?? ""));
   const columns = Math.ceil(lengths.length / linesOf(test, mostLines));
   const lines = sum(lengths.map((length) => Math.ceil(length / 44))) / columns;

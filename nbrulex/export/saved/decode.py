@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any, get_args
 
 from nbrulex.export.saved.file import Json
@@ -27,7 +28,7 @@ def value(item: Any) -> Any:
 
 
 def schema(columns: list[Json]) -> Schema:
-    keys = ("name", "kind", "has_missing", "left_out", "as_text", "holds", "reliance")
+    keys = [field.name for field in fields(Column)]
     return Schema(tuple(Column(*(value(column[key]) for key in keys)) for column in columns))
 
 
@@ -63,10 +64,10 @@ def _node(saved: Json) -> Node:
 
 def _test(saved: Json) -> Test:
     [kind] = (k for k in Test.__subclasses__() if set(k.saved_keys.values()) == set(saved))
-    fields = {field: saved[key] for field, key in kind.saved_keys.items()}
-    conditions = tuple(map(_condition, fields.pop("conditions")))
+    parts = {field: saved[key] for field, key in kind.saved_keys.items()}
+    conditions = tuple(map(_condition, parts.pop("conditions")))
     build: Callable[..., Test] = kind
-    test = build(conditions=conditions, **{field: value(item) for field, item in fields.items()})
+    test = build(conditions=conditions, **{field: value(item) for field, item in parts.items()})
     least, weights = test.in_integers()  # These are written into exported code as they stand.
     _require(type(least) is int and len(weights) == test.n > 0, "a test lacks one of its numbers")
     _require(test.is_weighted or 1 <= least <= test.n, "a test's m is out of range")

@@ -28,18 +28,7 @@ def value(item: Any) -> Any:
 
 
 def schema(table: Schema) -> list[Json]:
-    return [
-        {
-            "name": value(column.name),
-            "kind": column.kind,
-            "has_missing": column.has_missing,
-            "left_out": column.left_out,
-            "as_text": column.as_text,
-            "holds": column.holds,
-            "reliance": column.reliance,
-        }
-        for column in table.columns
-    ]
+    return [{key: value(item) for key, item in vars(column).items()} for column in table.columns]
 
 
 def tree(whole: Tree) -> Json:

@@ -77,7 +77,7 @@ def _from_format_1(saved: Any) -> Any:
         values = saved.get("value") if saved["op"] == "in" else [saved.get("value")]
         added = {"exact": any(isinstance(value, str) for value in values or ())}
     elif "as_text" in saved:
-        added = {"holds": "either", "reliance": 0.0}
+        added = {"holds": "either", "reliance": 0.0, "whole": False}
     return {key: _from_format_1(item) for key, item in saved.items()} | added
 
 

@@ -2,10 +2,12 @@
 
 from nbrulex.export import rule_layout as layout
 from nbrulex.export.svg import shapes
+from nbrulex.export.svg.points_table import PointsTable
 from nbrulex.export.svg.shapes import BAR, LINE, MARGIN, PAD, Line, add, wrapped, write
-from nbrulex.export.svg.typeset import FONT_SIZE, width, wrap
+from nbrulex.export.svg.typeset import FONT_SIZE, flowed, width, wrap
 from nbrulex.export.theme import FAINT_INK, INK, STROKE
 from nbrulex.logic.condition import Condition
+from nbrulex.logic.layout import layout_of
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.tests import Test
 from nbrulex.logic.wording import condition_text, plural, reliance_warning
@@ -83,30 +85,28 @@ class _Page:
         self.y = max(self.y, top + LINE + BAR) + PAD
 
     def _test(self, test: Test, ruler: layout.Ruler) -> None:
-        if heading := test.heading:
+        if terms := ruler.terms(test):
+            self._lined_up(test.heading, terms, ruler)
+            return
+        heading, clauses, lines = layout_of(test, self._schema)
+        if heading:
             self._lines([Line(heading)], BODY)
-        terms = ruler.terms(test)
+        self._lines(_listed([clause.text for clause in clauses]), BODY + PAD * bool(heading))
+        table = PointsTable(lines)
+        table.draw(self.svg, BODY + PAD, self.y)
+        self.y, self.right = self.y + table.height, max(self.right, BODY + PAD + table.width)
+
+    def _lined_up(self, heading: str, terms: list[layout.Term], ruler: layout.Ruler) -> None:
+        if heading:
+            self._lines([Line(heading)], BODY)
         x = BODY + max(36, *(width(term.weight) + PAD for term in terms))
-        if any(term.strands for term in terms):
-            self._cells(ruler.marks, x, FAINT_INK, 8)
+        self._cells(ruler.marks, x, FAINT_INK, 8)
         for weight, strands, others in terms:
             if weight:
                 write(self.svg, [Line(weight, ink=FAINT_INK)], BODY, self.y)
             for strand in strands:
                 self._cells([_letter(condition) for condition in strand], x, INK, FONT_SIZE)
-            lines = self._flowed(others)
-            self._lines(lines, x if weight or strands else BODY + PAD * bool(heading))
-
-    def _flowed(self, conditions: list[Condition]) -> list[Line]:
-        """A list that breaks between conditions where it can."""
-        lines: list[str] = []
-        for place, condition in enumerate(conditions, 1):
-            text = condition_text(condition, self._schema) + "," * (place < len(conditions))
-            first, *rest = wrap(text, TEXT_LIMIT)
-            if lines and width(f"{lines[-1]}  {first}") <= TEXT_LIMIT:
-                first = f"{lines.pop()}  {first}"
-            lines += [first, *rest]
-        return [Line(line) for line in lines]
+            self._lines(_listed([condition_text(c, self._schema) for c in others]), x)
 
     def _cells(self, texts: list[str], x: float, ink: str, size: int) -> None:
         row = add(self.svg, "g", text_anchor="middle", font_size=size)
@@ -122,6 +122,11 @@ class _Page:
         write(self.svg, lines, x, self.y)
         self.right = max([self.right, *(x + line.width for line in lines)])
         self.y += LINE * len(lines)
+
+
+def _listed(texts: list[str]) -> list[Line]:
+    with_commas = [f"{text}," for text in texts[:-1]] + texts[-1:]
+    return [Line(text) for text in flowed(with_commas, "  ", TEXT_LIMIT)]
 
 
 def _letter(condition: Condition | None) -> str:

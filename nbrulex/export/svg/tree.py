@@ -1,13 +1,15 @@
 """A tree as a static picture, left to right."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, SubElement
 
 from nbrulex.export.svg import shapes
+from nbrulex.export.svg.points_table import PointsTable
 from nbrulex.export.svg.shapes import BAR, INDENT, LINE, MARGIN, PAD, Line, add, wrapped, write
 from nbrulex.export.theme import FAINT_INK, STROKE, colour_of
+from nbrulex.logic.layout import layout_of
 from nbrulex.logic.tree import Node, Tree
-from nbrulex.logic.wording import REASONS, condition_text, plural, reliance_warning
+from nbrulex.logic.wording import REASONS, plural, reliance_warning
 from nbrulex.table.cells import value_text
 from nbrulex.table.schema import Schema
 
@@ -20,22 +22,24 @@ class _Box:
     """A node's text and place. `y` is its middle, and `branch` names the edge that leads to it."""
 
     lines: list[Line]
-    branch: list[Line]
+    table: PointsTable
+    rows: list[Line]
+    branch: list[Line] = field(default_factory=list)
     x: float = MARGIN
     y: float = 0
 
     @property
     def width(self) -> float:
-        return shapes.widest(self.lines) + 2 * PAD
+        return max(shapes.widest(self.lines + self.rows), INDENT + self.table.width) + 2 * PAD
 
     @property
     def height(self) -> float:
-        return LINE * len(self.lines) + BAR + PAD + 2
+        return LINE * len(self.lines + self.rows) + self.table.height + BAR + PAD + 2
 
 
 def tree_svg(tree: Tree, schema: Schema) -> str:
     """The tree as an SVG document. An edge's width shows how many training rows take it."""
-    boxes = [_Box(_node_lines(node, tree, schema), []) for node in tree.nodes]
+    boxes = [_box(node, tree, schema) for node in tree.nodes]
     for node in tree.nodes:
         for child, (name, _) in zip(node.children, node.branches, strict=True):
             boxes[child].branch = wrapped(name, ink=FAINT_INK)
@@ -53,20 +57,18 @@ def tree_svg(tree: Tree, schema: Schema) -> str:
     return shapes.finished(svg, right, bottom)
 
 
-def _node_lines(node: Node, tree: Tree, schema: Schema) -> list[Line]:
+def _box(node: Node, tree: Tree, schema: Schema) -> _Box:
     n_rows = sum(node.counts)
     rows = plural(n_rows, "row")
     if node.test is None:
-        if n_rows:
-            rows += f", {node.counts[node.label]:,} agree"
-        return wrapped(value_text(tree.labels[node.label]), bold=True) + wrapped(
-            rows, ink=FAINT_INK
-        )
-    heading = node.test.heading
+        rows += f", {node.counts[node.label]:,} agree" if n_rows else ""
+        label = wrapped(value_text(tree.labels[node.label]), bold=True)
+        return _Box(label, PointsTable([]), wrapped(rows, ink=FAINT_INK))
+    heading, clauses, table = layout_of(node.test, schema)
     lines = wrapped(heading, bold=True) if heading else []
-    for condition in node.test.conditions:
-        lines += wrapped(condition_text(condition, schema), indent=INDENT if heading else 0)
-    return lines + wrapped(rows, ink=FAINT_INK)
+    for clause in clauses:
+        lines += wrapped(clause.text, indent=INDENT if heading else 0)
+    return _Box(lines, PointsTable(table), wrapped(rows, ink=FAINT_INK))
 
 
 def _arrange(tree: Tree, boxes: list[_Box]) -> float:
@@ -110,6 +112,9 @@ def _draw_node(svg: Element, node: Node, box: _Box) -> None:
     if node.reason:
         SubElement(group, "title").text = REASONS[node.reason]
     write(group, box.lines, box.x + PAD, top + PAD / 2)
+    below = top + PAD / 2 + LINE * len(box.lines)
+    box.table.draw(group, box.x + PAD + INDENT, below)
+    write(group, box.rows, box.x + PAD, below + box.table.height)
     shapes.draw_bar(
         group, node.counts, box.x + PAD, top + box.height - BAR - 5, box.width - 2 * PAD
     )

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 FONT_SIZE = 12
@@ -32,6 +33,17 @@ def wrap(text: str, limit: float) -> list[str]:
                 lines[-1] += piece
             else:
                 lines.append(piece.lstrip(" "))
+    return lines
+
+
+def flowed(texts: Iterable[str], gap: str, limit: float) -> list[str]:
+    """A list in lines no wider than `limit`, which break between its items where they can."""
+    lines: list[str] = []
+    for text in texts:
+        first, *rest = wrap(text, limit)
+        if lines and width(lines[-1] + gap + first) <= limit:
+            first = lines.pop() + gap + first
+        lines += [first, *rest]
     return lines
 
 

@@ -3,64 +3,53 @@
 import numpy as np
 
 from nbrulex.trees.refined import tuning
-from nbrulex.trees.refined.packed_tree import PackedTree, SplitNode, replaced, walk
+from nbrulex.trees.refined.packed_tree import PackedTree, SplitNode
+from nbrulex.trees.refined.retune import NodeObjective
 from nbrulex.trees.refined.search import Growth, Size, TreeSearch
+from nbrulex.trees.refined.tables import TableFitter
 
 
-def _first_try(search: TreeSearch, price: float, size: Size) -> Growth:
+def optimise(search: TreeSearch, fitter: TableFitter, size: Size) -> Growth:
+    """The better of tables that are fitted directly and a tree that is grown and improved."""
+    if not (size.tests and size.conditions and search.split(search.packed.everyone, np.inf, 1)):
+        return search.single_leaf
+    tables = _tables(search, fitter, size)
+    yield
+    best = tables
+    for price in tuning.PRICES:
+        best = min(best, (yield from _grown(search, price, size)), key=search.cost)
+    best = min(best, (yield from _regrown(search, best, size)), key=search.cost)
+    return tables if search.cost(tables) < tuning.TABLE_PREFERENCE * search.cost(best) else best
+
+
+def _tables(search: TreeSearch, fitter: TableFitter, size: Size) -> PackedTree:
+    """A chain of tables, rarest class first, each of which tells its class from commoner ones."""
+    packed = search.packed
+    counts = packed.counts(packed.everyone)
+    commonest, *others = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    tree: PackedTree = search.leaves[commonest]
+    most = min(size.conditions / len(others), size.test_size)
+    if most < tuning.SMALLEST_TABLE or len(counts) > tuning.MANY_CLASSES:
+        return tree
+    for leaf in (search.leaves[label] for label in others):
+        objective = NodeObjective(packed, leaf.correct | tree.correct, tree.correct)
+        if test := fitter.fitted(objective, most, search.min_gain):
+            tree = SplitNode(test, packed.holds(test), leaf, tree)
+    return search.prune(search.slide(tree, 0), size)[0]
+
+
+def _grown(search: TreeSearch, price: float, size: Size) -> Growth:
     price = max(price * search.error(search.single_leaf), search.min_gain)
     tree = yield from search.grow(search.single_leaf, price, size)
-    return search.prune(search.retune(tree, search.min_gain, size), size)[0]
+    return search.prune(search.retune(search.slide(tree, 0), search.min_gain, size), size)[0]
 
 
-def optimise(search: TreeSearch, size: Size, rng: np.random.Generator) -> Growth:
-    if search.split(search.packed.everyone, np.inf, 1) is None:
-        return search.single_leaf
-    tries = []
-    for price in tuning.PRICES:
-        tries.append((yield from _first_try(search, price, size)))
-        yield
-    best = search.slide(min(tries, key=search.cost), 0)
-    regrown = yield from _regrown(search, best, search.prune(best, size)[1], 1, size)
-    best = min(best, regrown, key=search.cost)
-    for _ in range(tuning.MOST_PERTURBATIONS):
-        if search.packed.work > tuning.MOST_WORK or (
-            best.n_conditions < 4 and search.error(best) < search.min_gain
-        ):
-            break
-        yield
-        best = min(best, (yield from _perturbed(search, best, size, rng)), key=search.cost)
-    return best
-
-
-def _regrown(
-    search: TreeSearch, tree: PackedTree, price: float, markup: float, size: Size
-) -> Growth:
+def _regrown(search: TreeSearch, tree: PackedTree, size: Size) -> Growth:
     """Grown past the limits and cut back, which moves conditions to where they buy most."""
-    tests = min(size.tests, 2 * tree.n_tests + 15) + tuning.REGROW_TESTS
-    grown = Size(tests, size.conditions + tuning.REGROW_CONDITIONS)
-    retuned = Size(tests, size.conditions + tuning.RETUNE_CONDITIONS)
-    tree = yield from search.grow(tree, price * markup, grown)
-    tree = search.retune(tree, tuning.RETUNE_PRICE * price, retuned)
-    return search.retune(search.prune(tree, size)[0], search.min_gain, size)
-
-
-def _perturbed(
-    search: TreeSearch, tree: PackedTree, size: Size, rng: np.random.Generator
-) -> Growth:
-    """Part of the tree knocked out and grown again, to leave a local optimum."""
     price = search.prune(tree, size)[1]
-    nodes = [place for place in walk(tree, search.packed.everyone) if place[1].n_tests]
-    if nodes:
-        path, node, reach = nodes[rng.integers(len(nodes))]
-        assert isinstance(node, SplitNode)
-        move = rng.random()
-        if move < tuning.MOVE_ODDS[0] and path:
-            tree = replaced(tree, path, search.leaf(reach))
-        elif move < tuning.MOVE_ODDS[1]:
-            larger = 2 * search.packed.weight(reach & node.holds) > search.packed.weight(reach)
-            tree = replaced(tree, path, node.yes if larger else node.no)
-        else:
-            tree = search.prune(tree, Size(size.tests, tree.n_conditions * 2 // 3))[0]
-        tree = search.retune(tree, price, size)
-    return (yield from _regrown(search, tree, price, float(rng.choice(tuning.MARKUPS)), size))
+    tests = min(size.tests, 2 * tree.n_tests + 15) + tuning.REGROW_TESTS
+    grown = Size(tests, size.conditions + tuning.REGROW_CONDITIONS, size.test_size)
+    retuned = Size(tests, size.conditions + tuning.RETUNE_CONDITIONS, size.test_size)
+    tree = yield from search.grow(tree, price, grown)
+    tree = search.slide(search.retune(tree, tuning.RETUNE_PRICE * price, retuned), 0)
+    return search.retune(search.prune(tree, size)[0], search.min_gain, size)

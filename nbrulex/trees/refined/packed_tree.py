@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nbrulex.splits.packed import Mask, PackedInstances
+from nbrulex.splits.packed import Mask, PackedInstances, PackedTest
 from nbrulex.trees.refined.retune import NodeObjective
 
 Path = tuple[bool, ...]
@@ -20,29 +20,21 @@ class Leaf:
 
 
 class SplitNode:
-    __slots__ = ("correct", "holds", "literals", "m", "n_conditions", "n_tests", "no", "yes")
+    __slots__ = ("correct", "holds", "n_conditions", "n_tests", "no", "test", "yes")
 
-    def __init__(
-        self, m: int, literals: tuple[int, ...], holds: Mask, yes: "PackedTree", no: "PackedTree"
-    ) -> None:
-        self.m, self.literals, self.holds, self.yes, self.no = m, literals, holds, yes, no
+    def __init__(self, test: PackedTest, holds: Mask, yes: "PackedTree", no: "PackedTree") -> None:
+        self.test, self.holds, self.yes, self.no = test, holds, yes, no
         self.correct: Mask = no.correct ^ ((yes.correct ^ no.correct) & holds)
         self.n_tests: int = 1 + yes.n_tests + no.n_tests
-        self.n_conditions: int = len(literals) + yes.n_conditions + no.n_conditions
+        self.n_conditions: int = test.n + yes.n_conditions + no.n_conditions
 
     def with_subtrees(self, yes: "PackedTree", no: "PackedTree") -> "SplitNode":
-        """The same test over other subtrees."""
         if yes is self.yes and no is self.no:
             return self
-        return SplitNode(self.m, self.literals, self.holds, yes, no)
+        return SplitNode(self.test, self.holds, yes, no)
 
-    def with_test(self, packed: PackedInstances, m: int, literals: tuple[int, ...]) -> "SplitNode":
-        """Another test over the same subtrees."""
-        if (m, literals) == (self.m, self.literals):
-            return self
-        return SplitNode(
-            m, literals, packed.at_least(literals, packed.everyone)[m], self.yes, self.no
-        )
+    def with_test(self, packed: PackedInstances, test: PackedTest) -> "SplitNode":
+        return self if test == self.test else SplitNode(test, packed.holds(test), self.yes, self.no)
 
     def objective(self, packed: PackedInstances, reach: Mask) -> NodeObjective:
         decisive = reach & (self.yes.correct ^ self.no.correct)

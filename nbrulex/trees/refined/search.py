@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbrulex.splits.packed import Mask, PackedInstances
+from nbrulex.splits.packed import Mask, PackedInstances, PackedTest
 from nbrulex.table.cache import Cache
 from nbrulex.trees.refined import tuning
 from nbrulex.trees.refined.packed_tree import Leaf, PackedTree, Path, SplitNode, replaced, walk
@@ -15,7 +15,7 @@ from nbrulex.trees.refined.priced import Split, best_split
 from nbrulex.trees.refined.retune import Choice
 
 STEP = 20
-"""A growing tree pauses after this many tests, so that it can be with_progress and stopped."""
+"""A growing tree pauses after this many tests, so that it can show progress and be stopped."""
 
 Growth = Generator[None, None, PackedTree]
 
@@ -23,6 +23,7 @@ Growth = Generator[None, None, PackedTree]
 class Size(NamedTuple):
     tests: float
     conditions: float
+    test_size: float
 
     def holds(self, tree: PackedTree) -> bool:
         return tree.n_tests <= self.tests and tree.n_conditions <= self.conditions
@@ -41,18 +42,17 @@ class TreeSearch:
     def __init__(self, packed: PackedInstances, stays_a_leaf: Callable[[Mask, int], bool]) -> None:
         self.packed, self.stays_a_leaf = packed, stays_a_leaf
         self.total = float(packed.weight(packed.everyone))
-        self._leaves = [
+        self.leaves = [
             Leaf(label, np.where(packed.word_class == label, packed.everyone, np.uint64(0)))
             for label in range(packed.word_class.max() + 1)
         ]
         self.single_leaf = self.leaf(packed.everyone)
         self.min_gain = min(tuning.MIN_GAIN * self.total, 0.01 * self.error(self.single_leaf)) + 0.1
         self._splits = Cache[Split]()
-        self._swaps = Cache[tuple[int, ...]]()
         self._prunings = Cache[Pruning]()
 
     def leaf(self, reach: Mask) -> Leaf:
-        return self._leaves[int(self.packed.counts(reach).argmax())]
+        return self.leaves[int(self.packed.counts(reach).argmax())]
 
     def error(self, tree: PackedTree) -> float:
         return self.total - float(self.packed.weight(tree.correct))
@@ -85,17 +85,18 @@ class TreeSearch:
         ]
         while tree.n_tests < size.tests and (room := size.conditions - tree.n_conditions) > 0:
             for path, reach in new_leaves:
-                if split := self.split(reach, price, room):
+                if split := self.split(reach, price, min(room, size.test_size)):
                     heapq.heappush(queue, (-split.gain / len(split.literals), path, reach))
             if not queue:
                 break
             _, path, reach = heapq.heappop(queue)
             new_leaves = []
-            if split := self.split(reach, price, room):
-                holds = self.packed.at_least(split.literals, self.packed.everyone)[split.m]
+            if split := self.split(reach, price, min(room, size.test_size)):
+                test = PackedTest.counting(split.m, split.literals)
+                holds = self.packed.holds(test)
                 new_leaves = [((*path, True), reach & holds), ((*path, False), reach & ~holds)]
                 yes, no = (self.leaf(side) for _, side in new_leaves)
-                tree = replaced(tree, path, SplitNode(split.m, split.literals, holds, yes, no))
+                tree = replaced(tree, path, SplitNode(test, holds, yes, no))
                 if tree.n_tests % STEP == 0:
                     yield
         return tree
@@ -107,7 +108,7 @@ class TreeSearch:
 
         def visit(node: PackedTree, reach: Mask) -> PackedTree:
             if isinstance(node, Leaf):
-                return self.leaf(reach) if self.packed.weight(reach) else self._leaves[node.label]
+                return self.leaf(reach) if self.packed.weight(reach) else self.leaves[node.label]
             node = change(node, reach)
             if isinstance(node, Leaf):
                 return node
@@ -121,22 +122,32 @@ class TreeSearch:
 
         def change(node: SplitNode, reach: Mask) -> PackedTree:
             nonlocal room
-            most = len(node.literals) + room
+            most = node.test.n + room
             objective = node.objective(self.packed, reach)
-            m, literals = node.m, node.literals
-            key = m, literals, objective.decisive.tobytes(), objective.belongs_to_no.tobytes()
-            swap = partial(objective.swapped, m, literals)
-            literals = self._swaps.get(key, swap, 2 * reach.nbytes)
-            _, m, literals = objective.resized(m, literals, price, most)
-            room = most - len(literals)
-            return node.with_test(self.packed, m, literals)
+            test = objective.resized(objective.swapped(node.test), price, min(most, size.test_size))
+            room = most - test.n
+            return node.with_test(self.packed, test)
 
         return self.top_down(tree, change)
 
     def slide(self, tree: PackedTree, slack: float) -> PackedTree:
         def change(node: SplitNode, reach: Mask) -> PackedTree:
-            literals = node.objective(self.packed, reach).slide(node.m, node.literals, slack)
-            return node.with_test(self.packed, node.m, literals)
+            test = node.objective(self.packed, reach).slide(node.test, slack)
+            return node.with_test(self.packed, test)
+
+        return self.top_down(tree, change)
+
+    def simplified(self, tree: PackedTree) -> PackedTree:
+        """With points as small as will do, and no lone condition that is negated."""
+
+        def change(node: SplitNode, reach: Mask) -> PackedTree:
+            packed, (_, literals, points) = self.packed, node.test
+            if len(literals) == 1 and (lone := packed.condition(literals[0])).negated:
+                test = PackedTest.counting(1, [packed.literal(lone.negation())])
+                return SplitNode(test, packed.holds(test), node.no, node.yes)
+            objective = node.objective(packed, reach)
+            test = objective.with_whole_points(literals, np.array(points), self.min_gain)
+            return node.with_test(packed, test) if max(test.points) < max(points) else node
 
         return self.top_down(tree, change)
 
@@ -164,7 +175,7 @@ class TreeSearch:
             if size.holds(tree) and loss >= self.min_gain:
                 return tree, loss
             if isinstance(instead, Choice):
-                instead = node.with_test(self.packed, instead.m, instead.literals)
+                instead = node.with_test(self.packed, instead.test)
             tree = replaced(tree, path, instead)
         return tree, self.min_gain
 
@@ -186,25 +197,18 @@ class TreeSearch:
                 node.n_tests - other.n_tests if by_tests else node.n_conditions - other.n_conditions
             )
             yield Pruning((now - correct) / saved, other)
-        if len(node.literals) > 1 and not by_tests:
+        if node.test.n > 1 and not by_tests:
             objective = node.objective(packed, reach)
-            planes = packed.at_least(node.literals, objective.decisive)
-            now = float(objective.score(planes[node.m]))
-            for choice in objective.drops(node.m, node.literals, planes):
+            planes = packed.at_least(node.test, objective.decisive)
+            now = float(objective.score(planes[node.test.m]))
+            for choice in objective.drops(node.test, planes):
                 yield Pruning(now - choice.score, choice)
 
     def transferred(self, tree: PackedTree, source: PackedInstances) -> PackedTree:
         """A tree over other instances, over these."""
         if isinstance(tree, Leaf):
-            return self._leaves[tree.label]
-        literals = tuple(
-            self.packed.literal(source.condition(literal)) for literal in tree.literals
-        )
-        holds = self.packed.at_least(literals, self.packed.everyone)[tree.m]
-        return SplitNode(
-            tree.m,
-            literals,
-            holds,
-            self.transferred(tree.yes, source),
-            self.transferred(tree.no, source),
-        )
+            return self.leaves[tree.label]
+        literals = (self.packed.literal(source.condition(i)) for i in tree.test.literals)
+        test = tree.test._replace(literals=tuple(literals))
+        yes, no = self.transferred(tree.yes, source), self.transferred(tree.no, source)
+        return SplitNode(test, self.packed.holds(test), yes, no)

@@ -1,12 +1,13 @@
-"""Where the refined method stops: purity, S_min, and what fresh queries confirm."""
+"""Where the refined method stops: purity, S_min, and the limits on its size."""
 
 import numpy as np
 
+from nbrulex.logic.tests import MofN, Test, Weighted
 from nbrulex.logic.tree import Reason, Tree
 from nbrulex.sampling.instances import QueryBudget
 from nbrulex.sampling.purity import is_pure
 from nbrulex.splits.candidates import Candidates
-from nbrulex.splits.packed import Mask, PackedInstances, pack
+from nbrulex.splits.packed import Mask, PackedInstances, PackedTest, pack
 from nbrulex.table.arrays import Array
 from nbrulex.trees.growing import GrowingNode, freeze
 from nbrulex.trees.refined import tuning
@@ -69,35 +70,28 @@ class StoppingRules:
         enough = _size(self._rows) >= tuning.ROWS_FOR_EVERY_LEAF
         return self.search.top_down(tree, change) if enough else tree
 
-    def with_round_thresholds(self, tree: PackedTree, size: Size) -> PackedTree:
-        tree = self.search.slide(tree, tuning.ROUNDING_SLACK * self.search.min_gain)
-        return self.search.prune(self.search.stop(tree, self.is_pure), size)[0]
+    def with_round_numbers(self, tree: PackedTree, size: Size) -> PackedTree:
+        search = self.search
+        tree = search.slide(tree, tuning.ROUNDING_SLACK * search.min_gain)
+        return search.simplified(search.prune(search.stop(tree, self.is_pure), size)[0])
 
-    def confirmed(self, tree: PackedTree, size: Size) -> PackedTree:
-        """Without the conditions that buy nothing on the fresh queries."""
-        if _size(self._fresh) < tuning.FEWEST_FRESH:
-            return tree
-        weights = self.packed.word_weight
-        judge = TreeSearch(
-            self.packed.reweighted(np.where(weights, weights * tuning.SEEN_WEIGHT, 1)), self.is_pure
-        )
-        judge.min_gain = 2 * tuning.SEEN_WEIGHT * self.search.min_gain
-        return self.search.stop(judge.prune(tree, size)[0], self.is_pure)
-
-    def freeze(self, tree: PackedTree, with_reasons: bool) -> Tree:
+    def freeze(self, tree: PackedTree, size: Size | None = None) -> Tree:
+        """Given the limits that it was grown within, each leaf says why it is one."""
         nodes: dict[Path, GrowingNode] = {}
         for path, node, reach in walk(tree, self.packed.everyone):
             label = node.label if isinstance(node, Leaf) else self.search.leaf(reach).label
             growing = nodes[path] = GrowingNode(label, _size(reach & ~self._rows))
             if isinstance(node, SplitNode):
-                growing.test = self.packed.test(node.m, node.literals)
-            elif with_reasons:
-                growing.reason = self._why_a_leaf(tree, path, node, reach)
+                growing.test = _finished(self.packed, node.test)
+            elif size:
+                growing.reason = self._why_a_leaf(tree, size, path, node, reach)
             if path:
                 nodes[path[:-1]].children.append(growing)
         return freeze(nodes[()], self.budget.rows, self.budget.labels)
 
-    def _why_a_leaf(self, tree: PackedTree, path: Path, leaf: Leaf, reach: Mask) -> Reason:
+    def _why_a_leaf(
+        self, tree: PackedTree, size: Size, path: Path, leaf: Leaf, reach: Mask
+    ) -> Reason:
         settings = self.settings
         if self.is_pure(reach, leaf.label):
             return "constant" if len(self.budget.labels) == 1 else "pure"
@@ -107,12 +101,19 @@ class StoppingRules:
             return "no_queries"
         split = self.search.split(reach, np.inf, 1)
         if split and split.gain > self.search.min_gain:
-            if tree.n_tests == settings.size_limit:
+            if tree.n_tests == size.tests:
                 return "size_limit"
-            if tree.n_conditions == settings.effective_max_conditions:
+            if tree.n_conditions == size.conditions:
                 return "max_conditions"
         return "no_test"
 
 
 def _size(mask: Mask) -> int:
     return int(np.bitwise_count(mask).sum())
+
+
+def _finished(packed: PackedInstances, test: PackedTest) -> Test:
+    conditions = tuple(map(packed.condition, test.literals))
+    if max(test.points) == 1:
+        return MofN(test.m, conditions)
+    return Weighted(test.m - 1, test.points, conditions)

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
@@ -51,7 +53,69 @@ def test_it_is_far_more_faithful_than_cart():
         1 - cart.score(X_test, model(X_test))
     )
     assert tree.n_tests <= 15
-    assert tree.n_conditions <= 36
+    assert tree.n_conditions <= 20
+
+
+def test_a_planted_7_of_9_prints_as_that():
+    X = uniform(1000, "abcdefghijkl") > 0.3
+    tree = rx.extract_tree(lambda rows: rows.iloc[:, :9].sum(axis=1) >= 7, X)
+    heading, *conditions, _, _ = str(tree).splitlines()
+    # Which of the two equal ways to say it depends on which class is the rarer.
+    value = {"at least 7 of": True, "at least 3 of": False}[heading]
+    assert conditions == [f"│   {name} = {value}" for name in "abcdefghi"]
+
+
+def scorecard(rows):
+    return (
+        3 * (rows.a > 0.3)
+        + 2 * (rows.a > 0.7)
+        + 4 * (rows.b > 0.5)
+        + rows[["c", "d"]].gt(0.4).sum(axis=1) * 2
+        >= 8
+    )
+
+
+def test_a_planted_table_comes_out_exact_from_labels_alone():
+    tree, X_test = rx.extract_tree(scorecard, uniform(2000)), uniform(5000, seed=1)
+    assert rx.evaluate(tree, scorecard, X_test).fidelity > 0.995
+    assert (tree.n_tests, tree.columns) == (1, list("abcd"))
+    assert tree.conditions["value"].tolist() == [0.3, 0.7, 0.5, 0.4, 0.4]
+
+
+@pytest.mark.parametrize("threshold", [0.1, 0.5, 0.9])
+def test_the_labels_are_the_truth_wherever_the_scores_are_cut(threshold):
+    model = FixedThresholdClassifier(FrozenEstimator(MODEL), threshold=threshold).fit(
+        CANCER, DIAGNOSIS
+    )
+    tree = rx.extract_tree(model, CANCER)
+    assert tree.predict(CANCER).mean() == pytest.approx(model.predict(CANCER).mean(), abs=0.012)
+
+
+@pytest.mark.parametrize(("n_classes", "budget"), [(2, 20), (4, 28)])
+def test_the_default_budget_grows_with_the_classes(n_classes, budget):
+    def model(rows):
+        return np.digitize(rows.sum(axis=1), [3.5, 4, 4.5][: n_classes - 1])
+
+    assert budget - 2 <= rx.extract_tree(model, uniform(500, "abcdefgh")).n_conditions <= budget
+
+
+@pytest.mark.parametrize("method", ["refined", "paper"])
+@pytest.mark.parametrize("most", [1, 3])
+def test_max_test_size_gives_a_deeper_tree_of_short_tests(method, most):
+    tree = rx.extract_tree(MODEL, CANCER, method=method, max_test_size=most, epsilon=0.01)
+    assert tree.conditions.groupby("node").size().max() == most
+    assert tree.n_tests > 3
+
+
+def test_two_seeds_tell_the_same_story():
+    X = (uniform(500, "abcdefgh") * 4).round()
+
+    def model(rows):
+        return rows.to_numpy() @ np.linspace(0.2, 2, 8) > 17.5
+
+    trees = (rx.extract_tree(model, X, random_state=seed) for seed in (0, 1))
+    a, b = (set(tree.conditions[["column", "value"]].itertuples(index=False)) for tree in trees)
+    assert len(a & b) / len(a | b) >= 0.75
 
 
 def test_a_simple_model_gets_a_small_tree_with_round_cuts():
