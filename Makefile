@@ -29,6 +29,8 @@ papers: $(VENV)/.package
 # The peers have an environment of their own, so that their requirements never shape the main one.
 bench:
 	@$(MAKE) --silent VENV=$(BENCH_VENV) $(BENCH_VENV)/.group-bench
+	@# FasterRisk pins old versions of NumPy and pandas that it does not need.
+	@$(BENCH_VENV)/bin/python -m pip install --quiet --no-deps fasterrisk==0.1.10
 	@$(BENCH_VENV)/bin/python -m benchmarks.peers $(BENCH_ARGS)
 
 # The files below record what is installed, so that pip runs again only if pyproject.toml changes.

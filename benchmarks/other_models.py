@@ -1,48 +1,35 @@
-"""Models other than the network, and data beyond the twelve tasks."""
+"""Tables and models that nothing was tuned on. A quantity becomes whether it is over its median."""
 
 from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
-from sklearn import datasets
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.datasets import load_diabetes
 from sklearn.svm import SVC
 
+from benchmarks.tasks import Task, boosting, fitted, forest, network
 from nbrulex.datasets.source import Labelled, data_folder
 
-MODELS = {
-    "random forest": RandomForestClassifier(random_state=0),
-    "gradient boosting": HistGradientBoostingClassifier(random_state=0),
-    "SVM": SVC(),
-    "nearest neighbours": KNeighborsClassifier(),
-}
+
+def _over_median(rows: pd.DataFrame, quantity: str) -> Labelled:
+    return rows.drop(columns=quantity), rows[quantity] > rows[quantity].median()
 
 
-def _penguins() -> Labelled:
-    birds = pd.read_csv(data_folder() / "penguins/penguins.csv")
-    return birds.drop(columns="species"), birds["species"]
-
-
-def _diabetes() -> Labelled:
-    patients, progression = datasets.load_diabetes(return_X_y=True, as_frame=True)
-    return patients, progression > progression.median()
-
-
-def _clusters() -> Labelled:
-    X, y = datasets.make_classification(1500, 12, n_informative=5, n_classes=3, random_state=0)
-    return pd.DataFrame(X).add_prefix("x"), pd.Series(y)
-
-
-def _friedman() -> Labelled:
-    X, y = datasets.make_friedman1(1500, noise=1.0, random_state=0)
-    return pd.DataFrame(X).add_prefix("x"), pd.Series(y > y.mean())
+def _file(path: str, quantity: str, names: list[str] | None = None) -> Labelled:
+    rows = pd.read_csv(data_folder() / path, names=names)
+    return _over_median(rows.drop(columns="name", errors="ignore"), quantity)
 
 
 OTHER_DATA: dict[str, Callable[[], Labelled]] = {
-    "wine": partial(datasets.load_wine, return_X_y=True, as_frame=True),
-    "diabetes": _diabetes,
-    "penguins": _penguins,
-    "clusters": _clusters,
-    "friedman": _friedman,
+    "housing": partial(_file, "housing/housing.csv", "median_house_value"),
+    "concrete": partial(_file, "concrete/concrete.csv", "strength"),
+    "mpg": partial(_file, "auto_mpg/mpg.csv", "mpg"),
+    "abalone": partial(_file, "abalone/abalone.data", "x8", [f"x{i}" for i in range(9)]),
+    "diabetes": lambda: _over_median(load_diabetes(as_frame=True).frame, "target"),
+}
+_FITS = {"network": network, "boosting": boosting, "forest": forest, "SVM": partial(fitted, SVC())}
+UNSEEN = {
+    f"{table}, {model}": Task(data, fit)
+    for table, data in OTHER_DATA.items()
+    for model, fit in _FITS.items()
 }

@@ -11,14 +11,15 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import runs
 from benchmarks.runs import Surrogate, cart_tree, nbrulex_tree, overall, print_table, ratios, shown
-from benchmarks.tasks import TASKS, Fold
+from benchmarks.tasks import NETWORKS, Fold
 
 OURS = ("refined", "paper")
 SETUPS = """\
 - refined, paper: nbrulex's two methods with their defaults. A test may hold several conditions.
-- CART 15, CART 36: scikit-learn's tree with that many tests, fitted to the model's answers.
-- CART, same queries: 15 tests, fitted to every row that the refined method asked about. Its time
-  covers the model's answers to those rows, but not drawing them."""
+- Every other method may have as many conditions as the refined method used on that fold.
+- CART: scikit-learn's tree, fitted to the model's answers.
+- CART, same queries: fitted to every row that the refined method asked about. Its time covers the
+  model's answers to those rows, but not drawing them."""
 
 
 def asked_rows(fold: Fold) -> pd.DataFrame:
@@ -34,21 +35,18 @@ def asked_rows(fold: Fold) -> pd.DataFrame:
 
 
 def contest(
-    task: str, fold: Fold, peers: dict[str, Callable[[Fold], Surrogate]]
+    task: str, fold: Fold, peers: dict[str, Callable[[Fold, int], Surrogate]]
 ) -> Iterator[dict[str, Any]]:
     """A record for each method. That of a peer that fails has no figures."""
     queried = fold._replace(X_train=asked_rows(fold))
-    methods = {name: partial(nbrulex_tree, method=name) for name in OURS} | {
-        "CART 15": cart_tree,
-        "CART 36": partial(cart_tree, tests=36),
-        "CART, same queries": lambda _: cart_tree(queried),
-    }
-    for name, fit in methods.items():
-        yield {"task": task, "method": name} | runs.measure(fit, fold)
-    for name, fit in peers.items():
+    ours = {name: runs.measure(partial(nbrulex_tree, method=name), fold) for name in OURS}
+    yield from ({"task": task, "method": name} | figures for name, figures in ours.items())
+    size = int(ours["refined"]["conditions"])
+    carts = {"CART": cart_tree, "CART, same queries": lambda _, size: cart_tree(queried, size)}
+    for name, fit in (carts | peers).items():
         try:
             with warnings.catch_warnings(action="ignore"):
-                figures = runs.measure(fit, fold)
+                figures = runs.measure(lambda fold, fit=fit: fit(fold, size), fold)
         except Exception as error:
             print(f"{name} failed on {task}: {error!r}", file=sys.stderr)
             figures = {}
@@ -93,7 +91,7 @@ def report(figures: pd.DataFrame) -> None:
 
 
 def main() -> None:
-    options = runs.parser_for(__doc__, TASKS).parse_args()
+    options = runs.parser_for(__doc__, NETWORKS).parse_args()
     # Imported here, so that the rest of this module works without the peers installed.
     from benchmarks import other_libraries
 
@@ -101,8 +99,8 @@ def main() -> None:
     with threadpool_limits(1):
         figures = runs.means(
             record
-            for task in options.tasks or TASKS
-            for fold in plan.folds(task, TASKS[task]())
+            for task in options.tasks or NETWORKS
+            for fold in plan.folds(task, *NETWORKS[task])
             for record in contest(task, fold, other_libraries.PEERS)
         )
     print("# nbrulex beside its peers\n")

@@ -104,8 +104,11 @@ class Plan(NamedTuple):
             options.seeds or self.seeds, options.folds or self.small, options.folds or self.large
         )
 
-    def folds(self, name: str, data: Labelled, fit: Callable[..., Any] = network) -> Iterator[Fold]:
+    def folds(
+        self, name: str, load: Callable[[], Labelled], fit: Callable[..., Any] = network
+    ) -> Iterator[Fold]:
         print(f"{name} ...", file=sys.stderr)
+        data = load()
         small = _is_small(data[0])
         for seed in self.seeds if small else self.seeds[:1]:
             yield from islice(folds(*data, fit, seed), self.small if small else self.large)

@@ -35,7 +35,7 @@ def first_tree(fold: Fold) -> dict[str, float]:
 
 def first_trees(tasks: list[str], plan: runs.Plan) -> pd.DataFrame:
     figures = pd.DataFrame(
-        pd.DataFrame(map(first_tree, plan.folds(task, TASKS[task]()))).mean().rename(task)
+        pd.DataFrame(map(first_tree, plan.folds(task, TASKS[task]))).mean().rename(task)
         for task in tasks
     )
     share = figures["first"] / figures["whole"]

@@ -17,7 +17,10 @@ class PointsTable:
         self._lines = lines
         self._names = [wrapped(line.name) for line in lines]
         self._bands = [
-            [shapes.Line(t) for t in flowed(map(band_text, line.bands), "    ", BANDS_LIMIT)]
+            [
+                shapes.Line(t)
+                for t in flowed(map(band_text, line.bands), "\N{EM SPACE} ", BANDS_LIMIT)
+            ]
             for line in lines
         ]
         self._heights = [

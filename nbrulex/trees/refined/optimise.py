@@ -13,13 +13,16 @@ def optimise(search: TreeSearch, fitter: TableFitter, size: Size) -> Growth:
     """The better of tables that are fitted directly and a tree that is grown and improved."""
     if not (size.tests and size.conditions and search.split(search.packed.everyone, np.inf, 1)):
         return search.single_leaf
-    tables = _tables(search, fitter, size)
+
+    def cost(tree: PackedTree) -> float:
+        return search.cost(tree) * (1 + tuning.TEST_COST * min(tree.n_tests, tuning.COSTLY_TESTS))
+
+    best = tables = _tables(search, fitter, size)
     yield
-    best = tables
     for price in tuning.PRICES:
-        best = min(best, (yield from _grown(search, price, size)), key=search.cost)
-    best = min(best, (yield from _regrown(search, best, size)), key=search.cost)
-    return tables if search.cost(tables) < tuning.TABLE_PREFERENCE * search.cost(best) else best
+        best = min(best, (yield from _grown(search, price, size)), key=cost)
+    best = min(best, (yield from _regrown(search, best, size)), key=cost)
+    return tables if cost(tables) < tuning.TABLE_PREFERENCE * cost(best) else best
 
 
 def _tables(search: TreeSearch, fitter: TableFitter, size: Size) -> PackedTree:

@@ -28,11 +28,13 @@ PATIENCE = 1  # Steps that do not pay: a vote often gains only from two conditio
 # Regrowing is done once: further rounds gained under 2%, and seeds agreed less.
 REGROW_TESTS, REGROW_CONDITIONS = 2, 6  # Past the limits: room for two tests to earn a place.
 RETUNE_CONDITIONS, RETUNE_PRICE = 10, 0.7  # Looser still, since cutting back comes next.
+TEST_COST = 0.025  # Of the error: a deep tree must be clearly better than one that can be repeated.
+COSTLY_TESTS = 15  # Whoever asks for more wants fidelity.
 
 # Points tables.
 SMALLEST_TABLE = 3  # With fewer conditions, no points say more than m-of-n does.
 LARGEST_TABLE = 60  # Conditions. The fit's time grows with the cube, and nobody reads more.
-TABLE_PREFERENCE = 1.04  # Seeds agree far more on a table than on a tree of about its fidelity.
+TABLE_PREFERENCE = 1.04  # Seeds agree far more on a fitted table than on a tree of its fidelity.
 UNSURE = 0.12  # The share of instances nearest the model's boundary that count as partly across.
 NEW_COLUMN = 1.5  # Times the gain of a further cut: fewer lines to read, at no cost in fidelity.
 MOST_POINTS = 9  # For one condition. Past one digit, rounding has nothing left to lose.
