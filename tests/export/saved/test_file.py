@@ -12,7 +12,7 @@ from nbrulex.export.saved import file
 
 X = pd.DataFrame({"name": [f"person {i}" for i in range(40)], "age": range(40)})
 TREE = rx.extract_tree(lambda rows: rows["age"] > 20, X)
-FIXTURES = Path(__file__).parent / "format-1"
+FIXTURES = sorted(Path(__file__).parent.glob("format-*/*.json"))
 
 
 @pytest.fixture
@@ -21,11 +21,11 @@ def path(tmp_path):
     return tmp_path / "tree.json"
 
 
-@pytest.mark.parametrize("saved", sorted(FIXTURES.glob("*.json")), ids=lambda path: path.stem)
-def test_files_of_format_1_open_whole(saved):
+@pytest.mark.parametrize("saved", FIXTURES, ids=lambda path: f"{path.parent.name} {path.stem}")
+def test_files_of_every_format_open_whole(saved):
     """These files are never regenerated: every later release must open them as they are."""
     explanation = rx.load(saved)
-    rows = pd.read_csv(FIXTURES / "rows.csv", parse_dates=["signed"])
+    rows = pd.read_csv(saved.with_name("rows.csv"), parse_dates=["signed"])
     expected = rows.pop(saved.stem)
     assert explanation.predict(rows).tolist() == expected.tolist()
     assert explanation.n_conditions > 3
