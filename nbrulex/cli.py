@@ -76,17 +76,17 @@ def _open_lab(notebook: Path, options: list[str]) -> None:
 
 
 def _write_demo(output: Path) -> None:
-    page = _demo()
     try:
-        output.write_text(page, encoding="utf-8")
+        _demo(output)
     except OSError as error:
-        sys.exit(f"Cannot write {output}: {error.strerror}. Choose another file with --output.")
+        why = os.strerror(error.errno or 0)
+        sys.exit(f"Cannot write {output}: {why}. Choose another file with --output.")
     print(f"\nTo explore this tree, open {output.resolve().as_uri()}")
     print("For live sliders in JupyterLab, run `make lab` in a clone, or `nbrulex lab`.")
 
 
-def _demo() -> str:
-    """Print a network's tree and how faithful it is. Returns the tree's page."""
+def _demo(output: Path) -> None:
+    """Print a network's tree and how faithful it is, and write the tree's page."""
     # Imported late, so that --help answers at once.
     from sklearn.datasets import load_breast_cancer
     from sklearn.model_selection import train_test_split
@@ -109,4 +109,6 @@ def _demo() -> str:
     print(tree)
     print("\nOn held-out rows (fidelity is how often the tree gives the network's answer):")
     print(evaluate(tree, model, X_test, y_test))
-    return tree.to_html(X_test, model=model, y=y_test)
+    title = "How a network tells benign from malignant"
+    note = "It was trained on the Wisconsin breast-cancer data (Wolberg, Street and Mangasarian)."
+    tree.to_html(X_test, model=model, y=y_test, title=title, note=note, path=output)

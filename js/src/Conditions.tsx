@@ -1,4 +1,5 @@
-import { holds, hoverHandlers, type Selection } from "./selection";
+import { holds } from "./rows/covered";
+import { hoverHandlers, isSame, type Selection } from "./selection";
 
 /** Where a condition is shown. */
 export interface Place {
@@ -7,26 +8,30 @@ export interface Place {
   node: number | null;
   /** On a card, a condition lights only rows that reach the node; in a rule, all that meet it. */
   withinNode?: boolean;
-  /** Whether to show if it holds for the hovered row. */
+  /** Whether to show if it holds for the hovered or pinned row. */
   ticked: boolean;
 }
 
-/** Whether a condition holds for the hovered row, if that is shown here. */
-export function isMet({ selection: { rows, hovered }, node, ticked }: Place, condition: number) {
-  const shown = node !== null && ticked && rows && hovered?.row !== undefined;
-  return shown ? holds(rows, condition, hovered.row as number) : undefined;
+/** Whether a condition holds for the hovered or pinned row, if that is shown here. */
+export function isMet({ selection: { rows, active }, node, ticked }: Place, condition: number) {
+  const shown = node !== null && ticked && rows && active?.row !== undefined;
+  return shown ? holds(rows, condition, active.row as number) : undefined;
 }
 
-/** What makes an element stand for a condition. `fillsCard` leaves the hover to the card. */
+/** What makes an element stand for a condition. `fillsCard` leaves the pointer to the card. */
 export function conditionProps(place: Place, condition: number, fillsCard = false) {
   const { selection, node, withinNode } = place;
-  const { hovered } = selection;
+  const { active, pinned } = selection;
+  const target = withinNode && node !== null ? { node, condition } : { condition };
+  const onClick = (event: Event) => {
+    event.stopPropagation();
+    selection.pin(target);
+  };
   return {
     "data-holds": isMet(place, condition),
-    "data-active": hovered?.condition === condition && (hovered.node ?? node) === node,
-    ...(node !== null &&
-      !fillsCard &&
-      hoverHandlers(selection, withinNode ? { node, condition } : { condition }, { node })),
+    "data-active": active?.condition === condition && (active.node ?? node) === node,
+    "data-pinned": isSame(pinned, target),
+    ...(node !== null && !fillsCard && { onClick, ...hoverHandlers(selection, target, { node }) }),
   };
 }
 

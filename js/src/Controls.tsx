@@ -31,7 +31,7 @@ function nearest(stops: number[], value: number): number {
   return Math.max(0, gaps.indexOf(Math.min(...gaps)));
 }
 
-/** Text that is no number goes as it is, for Python to refuse in its own words. */
+/** Text that is no number goes as it is, for Python to read or refuse. */
 function parse(text: string): Setting {
   if (text.trim() === "") return null;
   return Number.isFinite(Number(text)) ? Number(text) : text;
@@ -55,7 +55,7 @@ function Field({ set, control }: { set: Setter; control: Control }) {
   };
 
   return (
-    <div class="rx-field">
+    <div class="rx-field" title={help}>
       {choices.length > 0 ? (
         <label>
           <b>{label}</b>

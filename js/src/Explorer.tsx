@@ -1,26 +1,22 @@
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { Controls } from "./Controls";
 import { useCachedState } from "./cachedState";
 import { ClassName } from "./classes";
+import { useConnection } from "./connection";
 import { Export } from "./Export";
 import { type Host, useTrait } from "./host";
 import { Panel } from "./Panel";
+import { useRows } from "./rows/covered";
 import { RowMap } from "./rows/RowMap";
 import { RowTable } from "./rows/RowTable";
 import { Changes } from "./rules/Changes";
 import { Heads } from "./rules/Heads";
 import { RuleTable } from "./rules/RuleTable";
-import {
-  countsByPart,
-  type Hovered,
-  type Mask,
-  maskOf,
-  partAt,
-  type Selection,
-  useRows,
-} from "./selection";
+import { useSelection } from "./selection";
 import { Tabs } from "./Tabs";
 import { TreeView } from "./tree/TreeView";
+
+const LOST = "The kernel behind this explorer has stopped or restarted. Run the cell again.";
 
 /** Lab would take arrows, Enter and letters for its own commands. Save and run still reach it. */
 function keepFromNotebook(event: KeyboardEvent) {
@@ -28,49 +24,38 @@ function keepFromNotebook(event: KeyboardEvent) {
   if (!command) event.stopPropagation();
 }
 
-export function Explorer({ host }: { host: Host }) {
+/** Hides the picture that stands in for the widget: see nbrulex/notebook/still.py. */
+function StillHidden({ id }: { id: string }) {
+  const still = `.rx-still-${CSS.escape(id)}`;
+  return (
+    <style>{`${still}, .jp-OutputArea-child:has(${still}) { display: none !important; }`}</style>
+  );
+}
+
+export function Explorer(props: { host: Host }) {
+  const { host, state, refusal } = useConnection(props.host);
   const { latest, extracting, error, set } = useCachedState(host);
-  const pinnedKey = useTrait(host, "_pinned");
-  const { view, rows } = useRows(host, latest);
+  const progress = useTrait(host, "_progress");
+  const selection = useSelection(host, useRows(host, latest));
+  const { view, rows } = selection;
   const busy = extracting || view.version !== latest.version;
   const compared = view.comparison.length > 0 ? ["Changes"] : [];
   const tabs = view.kind === "tree" ? ["Tree", "Rules"] : ["Rules", "Heads", ...compared];
   const [tab, setTab] = useState(view.kind === "tree" ? "Tree" : "Rules");
-  const [brush, setBrush] = useState<Mask | null>(null);
-  // The hovered part's number means nothing in another tree.
-  const [lastHover, setHover] = useState<{ hovered: Hovered | null; version: string } | null>(null);
-  const hovered = lastHover?.version === view.version ? lastHover.hovered : null;
-
-  const found = view.nodes.findIndex((node) => node.key === pinnedKey);
-  const pinned = found < 0 ? null : found;
-  const selection: Selection = {
-    view,
-    rows,
-    hovered,
-    pinned,
-    hover: (next) => setHover({ hovered: next, version: view.version }),
-    pin: (node) =>
-      host.set("_pinned", node === null || node === pinned ? null : partAt(view, node).key),
-  };
-  const inPinned = useMemo(
-    () => (rows && pinned !== null ? maskOf(view, rows, { node: pinned }) : null),
-    [view, rows, pinned],
-  );
-  const lit = useMemo(
-    () => (rows && hovered && hovered.row === undefined ? maskOf(view, rows, hovered) : null),
-    [view, rows, hovered],
-  );
-  const brushedCounts = useMemo(
-    () => rows && brush && countsByPart(view, rows, brush),
-    [view, rows, brush],
-  );
+  const alert = state === "lost" ? LOST : refusal || error;
+  const status = {
+    ready: busy ? `Extracting… ${progress}` : view.stopped,
+    waiting: "Waiting for the kernel…",
+    lost: "",
+  }[state];
 
   return (
     <section class="rx" aria-label="Model explorer" aria-busy={busy} onKeyDown={keepFromNotebook}>
+      <StillHidden id={host.get("_id")} />
       <header class="rx-head">
         <div class="rx-figures">
-          {view.figures.map(([name, value, note]) => (
-            <div key={name}>
+          {view.figures.map(({ name, value, note, meaning }) => (
+            <div key={name} title={meaning}>
               <small>{name}</small>
               <div>
                 <b>{value}</b> <small>{note}</small>
@@ -82,9 +67,9 @@ export function Explorer({ host }: { host: Host }) {
       </header>
       <Controls host={host} set={set} />
       {view.warning && <p class="rx-warning">{view.warning}</p>}
-      {error && (
+      {alert && (
         <p class="rx-error" role="alert">
-          {error}
+          {alert}
         </p>
       )}
       <div class="rx-body">
@@ -97,39 +82,25 @@ export function Explorer({ host }: { host: Host }) {
               ))}
             </span>
             <span class="rx-muted" role="status">
-              {busy ? "Extracting…" : view.stopped}
+              {status}
             </span>
+            {extracting && state !== "lost" && (
+              <button type="button" onClick={() => host.ask("stop", {})}>
+                Stop
+              </button>
+            )}
           </div>
-          {tab === "Tree" && (
-            <TreeView host={host} selection={selection} brushedCounts={brushedCounts} />
-          )}
-          {tab === "Rules" && <RuleTable selection={selection} brushedCounts={brushedCounts} />}
-          {tab === "Heads" && <Heads selection={selection} brushedCounts={brushedCounts} />}
+          {tab === "Tree" && <TreeView host={host} selection={selection} />}
+          {tab === "Rules" && <RuleTable selection={selection} />}
+          {tab === "Heads" && <Heads selection={selection} />}
           {tab === "Changes" && <Changes selection={selection} />}
         </div>
         <div class="rx-side">
-          {rows && (
-            <RowMap
-              host={host}
-              selection={selection}
-              rows={rows}
-              lit={lit ?? brush ?? inPinned}
-              brush={setBrush}
-            />
-          )}
-          <Panel selection={selection} lit={lit} />
+          {rows && <RowMap host={host} selection={selection} rows={rows} />}
+          <Panel selection={selection} />
         </div>
       </div>
-      {rows && (
-        <RowTable
-          host={host}
-          selection={selection}
-          rows={rows}
-          lit={lit}
-          inPinned={inPinned}
-          brush={brush}
-        />
-      )}
+      {rows && <RowTable host={host} selection={selection} rows={rows} />}
     </section>
   );
 }

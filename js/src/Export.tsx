@@ -37,14 +37,15 @@ export function Export(props: Props) {
 function Menu({ host, view }: Props) {
   const [rows, setRows] = useState(false);
   const [dialect, setDialect] = useState("");
-  const call = useLoaded(
+  const [call, stale] = useLoaded(
     async () => (view.exports.includes("python") ? host.ask("export", { format: "python" }) : null),
     [view],
   );
   const download = async (format: "svg" | "html" | "sql") => {
-    const { text } = await host.ask("export", { format, rows, dialect });
+    const reply = await host.ask("export", { format, rows, dialect }).catch(() => null);
+    if (!reply) return; // The connection shows why.
     const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([text]));
+    link.href = URL.createObjectURL(new Blob([reply.text]));
     link.download = `${view.kind}.${format}`;
     link.click();
     URL.revokeObjectURL(link.href);
@@ -84,7 +85,7 @@ function Menu({ host, view }: Props) {
           )}
         </>
       )}
-      {call && (
+      {call && !stale && (
         <>
           <small>The call that gives {view.kind === "tree" ? "this tree" : "these rules"}</small>
           <pre>{call.text}</pre>

@@ -1,25 +1,30 @@
 import { ClassBar, ClassName } from "./classes";
 import { counted, percent, sum, whole } from "./numbers";
-import { endOfPath, type Mask, partAt, type Selection, sizeOf } from "./selection";
+import { partAt, sizeOf } from "./rows/covered";
+import { endOfPath, isSame, type Selection } from "./selection";
 import type { Part, TreeNode } from "./wire";
 
 /** The facts of the part under the pointer, or else the pinned one, or else the whole. */
-export function Panel({ selection, lit }: { selection: Selection; lit: Mask | null }) {
-  const { view, pinned, hovered } = selection;
-  const shown = endOfPath(selection) ?? (hovered ? null : pinned) ?? 0;
+export function Panel({ selection }: { selection: Selection }) {
+  const { view, pinned, hovered, active } = selection;
+  const lit = hovered ? selection.inHovered : selection.inPinned;
+  const shown = endOfPath(selection, active) ?? 0;
   const node: Part & Partial<Pick<TreeNode, "queries" | "reason">> = partAt(view, shown);
   const total = sum(node.counts);
   const all = sum(partAt(view, 0).counts);
   const origin = [
     node.trainingRows !== null && counted(node.trainingRows, "training row"),
-    node.queries !== undefined && counted(node.queries, "query", "queries"),
+    node.queries !== undefined &&
+      view.reference === "model" &&
+      counted(node.queries, "query", "queries"),
   ].filter(Boolean);
-  const condition = view.conditions[hovered?.condition ?? -1];
+  const condition = view.conditions[active?.condition ?? -1];
   return (
     <div class="rx-panel">
       <div class="rx-line">
         <b class="rx-part">
-          {shown === pinned && "Pinned: "}
+          {pinned && isSame(pinned, active ?? {}) && "Pinned: "}
+          {active?.row !== undefined && "A row in "}
           {node.name}
         </b>
         {pinned !== null && (
@@ -34,7 +39,8 @@ export function Panel({ selection, lit }: { selection: Selection; lit: Mask | nu
             <span>{all > 0 ? `${whole(total)} of ${whole(all)} rows` : counted(total, "row")}</span>
             {node.agree !== null && (
               <span>
-                fidelity <b>{percent(node.agree, total)}</b>
+                {view.reference === "model" ? "fidelity" : "accuracy"}{" "}
+                <b>{percent(node.agree, total)}</b>
               </span>
             )}
           </div>
@@ -59,6 +65,11 @@ export function Panel({ selection, lit }: { selection: Selection; lit: Mask | nu
           {condition.text} holds for <b>{whole(sizeOf(lit))}</b> of them.
         </p>
       )}
+      {active?.brush && lit && (
+        <p>
+          The box on the map holds <b>{whole(sizeOf(lit))}</b> of them.
+        </p>
+      )}
       {origin.length > 0 && <small>From {origin.join(" and ")}.</small>}
       {node.reason && (
         <small>
@@ -66,7 +77,9 @@ export function Panel({ selection, lit }: { selection: Selection; lit: Mask | nu
         </small>
       )}
       {pinned === null && !hovered && !node.reason && (
-        <small>Click a {view.kind === "tree" ? "node" : "head"} or a rule to pin it.</small>
+        <small>
+          Click a {view.kind === "tree" ? "node" : "head"}, rule, condition or row to pin it.
+        </small>
       )}
     </div>
   );

@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { type Host, useTrait } from "./host";
 import type { Setting, ViewState } from "./wire";
 
@@ -11,7 +11,8 @@ export function useCachedState(host: Host) {
   const controls = useTrait(host, "_controls");
   const busy = useTrait(host, "_busy");
   const error = useTrait(host, "_error");
-  const seen = useRef(new Map<string, ViewState>()).current;
+  const refits = useTrait(host, "_refits");
+  const seen = useMemo(() => new Map<string, ViewState>(), [refits]);
   const [unanswered, setUnanswered] = useState<Record<string, Setting>>({});
 
   const keyWith = (changed: Record<string, Setting>) =>
@@ -23,9 +24,11 @@ export function useCachedState(host: Host) {
   const set = async (name: string, value: Setting) => {
     const mine = ++asked.current;
     setUnanswered((others) => ({ ...others, [name]: value }));
-    await host.ask("set", { name, value });
+    await host.ask("set", { name, value }).catch(() => {}); // The connection shows a refusal.
     if (mine === asked.current) setUnanswered({});
   };
-  const cached = Object.keys(unanswered).length > 0 && seen.get(keyWith(unanswered));
-  return { latest: cached || sent, extracting: busy && !cached, error, set };
+  const isAhead = Object.keys(unanswered).length > 0;
+  // While the kernel looks up a result that it has already given, that stays on screen too.
+  const cached = (isAhead || busy) && seen.get(keyWith(unanswered));
+  return { latest: cached || sent, extracting: (isAhead || busy) && !cached, error, set };
 }

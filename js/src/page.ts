@@ -1,5 +1,5 @@
 import type { Host } from "./host";
-import type { State, Tick, ViewState } from "./wire";
+import type { Exchanges, State, Tick, ViewState } from "./wire";
 
 /** What nbrulex/views/page.py embeds. Buffers are in base 64. */
 export interface PageData {
@@ -12,9 +12,25 @@ export interface PageData {
 
 const decode = (text: string) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer;
 
+/** As `Rows.found` in nbrulex/views/rows.py, but from the cells' text. */
+function found(cells: string[][], { search, column, descending }: Exchanges["find"][0]) {
+  const wanted = search.trim().toLowerCase();
+  const matches = (cell: string) =>
+    Number.isNaN(Number(cell)) ? cell.toLowerCase().includes(wanted) : +cell === +wanted;
+  const rows = [...cells.keys()].filter((row) => !wanted || cells[row]?.some(matches));
+  const order = (a = "", b = "") =>
+    +(a === "missing") - +(b === "missing") ||
+    (descending ? -1 : 1) * (+a - +b || +(a > b) - +(a < b));
+  if (column !== null) rows.sort((a, b) => order(cells[a]?.[column], cells[b]?.[column]));
+  return Int32Array.from(rows);
+}
+
 /** Stands in for the kernel, with the answers that were written into the page. */
 export function pageHost({ view, rows, axes, cells, svg }: PageData): Host {
   const state: State = {
+    _id: "",
+    _progress: "",
+    _refits: 0,
     _view: view,
     _controls: [],
     _busy: false,
@@ -30,6 +46,7 @@ export function pageHost({ view, rows, axes, cells, svg }: PageData): Host {
       buffers: [decode(axes[axis]?.positions ?? "")],
     }),
     cells: (request: { rows: number[] }) => ({ cells: request.rows.map((row) => cells[row]) }),
+    find: (request: Exchanges["find"][0]) => ({ buffers: [found(cells, request).buffer] }),
     export: () => ({ text: svg }),
   };
   return {
@@ -42,6 +59,7 @@ export function pageHost({ view, rows, axes, cells, svg }: PageData): Host {
       changes.addEventListener(name, changed);
       return () => changes.removeEventListener(name, changed);
     },
+    watchLoss: () => () => {},
     ask: async (kind, request) => answers[kind]?.(request as never) as never,
   };
 }

@@ -1,147 +1,115 @@
-/** A view with its rows, and which of those rows a part of it covers. */
-import { useRef } from "preact/hooks";
-import { CACHED_RESULTS } from "./cachedState";
-import { type Host, useLoaded } from "./host";
-import type { Part, TreeNode, ViewState } from "./wire";
+/** The one place that knows what is hovered and what is pinned. */
+import { useMemo, useState } from "preact/hooks";
+import { type Host, useTrait } from "./host";
+import { rowsWithin, useAxes } from "./rows/axes";
+import {
+  countsByPart,
+  isSet,
+  type Mask,
+  maskOf,
+  nodeAt,
+  partAt,
+  type ViewWithRows,
+} from "./rows/covered";
+import type { Brush, Pinned, ViewState } from "./wire";
 
-export interface Rows {
-  /** The leaf or rule that decides each row. */
-  leaves: Int32Array;
-  /** Classes as predicted, by the model and in truth. The last two may be empty. */
-  predicted: Int32Array;
-  answers: Int32Array;
-  truth: Int32Array;
-  bitmaps: Uint8Array;
-  /** A bitmap for each part of a rule set. A tree needs none: a node's leaves are a range. */
-  covers: Uint8Array | null;
-}
-
-export interface ViewWithRows {
-  view: ViewState;
-  rows: Rows | null;
-}
-
-/** What the pointer or the keyboard is on. A condition within a node has both set. */
-export interface Hovered {
+/** What can be hovered or pinned. A condition within a node has both set. */
+export interface Target {
   node?: number;
   condition?: number;
   row?: number;
+  brush?: Brush;
 }
-
-/** One byte a row: 1 for those that are in. */
-export type Mask = Uint8Array;
 
 /** What every part of the explorer is told, and how it tells the others. */
 export interface Selection extends ViewWithRows {
-  hovered: Hovered | null;
-  hover(hovered: Hovered | null): void;
-  pinned: number | null;
-  pin(node: number | null): void;
+  hovered: Target | null;
+  pinned: Target | null;
+  /** What is hovered, or else what is pinned. */
+  active: Target | null;
+  /** The rows of what is hovered, unless that is one row; and the rows of what is pinned. */
+  inHovered: Mask | null;
+  inPinned: Mask | null;
+  /** How many brushed rows each part covers, if there is a brush. */
+  brushedCounts: number[] | null;
+  hover(target: Target | null): void;
+  /** Pinning what is pinned lets it go. */
+  pin(target: Target | null): void;
 }
 
-export const partAt = (view: ViewState, node: number) => view.nodes[node] as Part;
-export const nodesOf = (tree: ViewState) => tree.nodes as TreeNode[];
-export const nodeAt = (view: ViewState, node: number) => view.nodes[node] as TreeNode;
+const withKeys = (view: ViewState, { node, condition, ...rest }: Target): Pinned => ({
+  ...rest,
+  ...(node !== undefined && { part: partAt(view, node).key }),
+  ...(condition !== undefined && { condition: view.conditions[condition]?.key }),
+});
 
-/** Keeps a view and its rows in step: the old pair stays until the new rows have come. */
-export function useRows(host: Host, view: ViewState): ViewWithRows {
-  const known = useRef(new Map<string, Rows>()).current;
-  const shown = useRef<ViewWithRows | null>(null);
-  useLoaded(async () => {
-    if (view.axes.length === 0 || known.has(view.version)) return null;
-    const { version, buffers } = await host.ask("rows", {});
-    if (version !== view.version) return null;
-    const part = (i: number) => buffers[i] as ArrayBuffer;
-    const leaves = new Int32Array(part(0));
-    const rows = {
-      leaves,
-      predicted: leaves.map((leaf) => partAt(view, leaf).label ?? 0),
-      answers: new Int32Array(part(1)),
-      truth: new Int32Array(part(2)),
-      bitmaps: new Uint8Array(part(3)),
-      covers: view.kind === "rules" ? new Uint8Array(part(4)) : null,
-    };
-    known.set(version, rows);
-    for (const old of [...known.keys()].slice(0, -CACHED_RESULTS)) known.delete(old);
-    return rows;
-  }, [view]);
-  const rows = known.get(view.version);
-  if (rows) shown.current = { view, rows };
-  return shown.current ?? { view, rows: null };
+/** Null if this view has no such part or condition. */
+function withNumbers(view: ViewState, { part, condition, ...rest }: Pinned): Target | null {
+  const find = (all: { key: string }[], key?: string) =>
+    key === undefined ? undefined : all.findIndex((one) => one.key === key);
+  const found = { node: find(view.nodes, part), condition: find(view.conditions, condition) };
+  return found.node === -1 || found.condition === -1 ? null : { ...rest, ...found };
 }
 
-function isSet(rows: Rows, bitmaps: Uint8Array, which: number, row: number): boolean {
-  const byte = bitmaps[which * Math.ceil(rows.leaves.length / 8) + (row >> 3)] ?? 0;
-  return ((byte >> (row & 7)) & 1) === 1;
+export const isSame = (a: Target | null, b: Target) =>
+  a?.node === b.node && a?.condition === b.condition && a?.row === b.row && a?.brush === b.brush;
+
+function useMask(host: Host, { view, rows }: ViewWithRows, target: Target | null) {
+  const [axes, stale] = useAxes(host, target?.brush?.axes ?? []);
+  return useMemo(() => {
+    if (!rows || !target) return null;
+    const { node, condition, row, brush } = target;
+    if (brush) return axes && !stale ? rowsWithin(axes, brush) : null;
+    if (row === undefined) return maskOf(view, rows, node, condition);
+    return new Uint8Array(rows.leaves.length).fill(1, row, row + 1);
+  }, [view, rows, target, axes, stale]);
 }
 
-export const holds = (rows: Rows, condition: number, row: number) =>
-  isSet(rows, rows.bitmaps, condition, row);
-
-export const disagrees = (rows: Rows, row: number) =>
-  rows.answers.length > 0 && rows.answers[row] !== rows.predicted[row];
-
-/** The rows that a part covers, that meet a condition, or both. */
-export function maskOf(view: ViewState, rows: Rows, { node = 0, condition }: Hovered): Mask {
-  const { end } = nodeAt(view, node);
-  const mask = new Uint8Array(rows.leaves.length);
-  for (let row = 0; row < mask.length; row++) {
-    const leaf = rows.leaves[row] as number;
-    const inside = rows.covers ? isSet(rows, rows.covers, node, row) : leaf >= node && leaf < end;
-    if (inside && (condition === undefined || holds(rows, condition, row))) {
-      mask[row] = 1;
-    }
-  }
-  return mask;
+export function useSelection(host: Host, shown: ViewWithRows): Selection {
+  const { view, rows } = shown;
+  const saved = useTrait(host, "_pinned");
+  const pinned = useMemo(() => saved && withNumbers(view, saved), [view, saved]);
+  // A hovered part's number means nothing in another tree.
+  const [last, setLast] = useState<{ target: Target | null; version: string } | null>(null);
+  const hovered = last?.version === view.version ? last.target : null;
+  const inHovered = useMask(host, shown, hovered?.row === undefined ? hovered : null);
+  const inPinned = useMask(host, shown, pinned);
+  const brushed = hovered?.brush ? inHovered : pinned?.brush ? inPinned : null;
+  return {
+    ...shown,
+    hovered,
+    pinned,
+    active: hovered ?? pinned,
+    inHovered,
+    inPinned,
+    brushedCounts: useMemo(
+      () => rows && brushed && countsByPart(view, rows, brushed),
+      [view, rows, brushed],
+    ),
+    hover: (target) => setLast({ target, version: view.version }),
+    pin: (target) =>
+      host.set("_pinned", target && !isSame(pinned, target) ? withKeys(view, target) : null),
+  };
 }
 
-export function sizeOf(mask: Mask): number {
-  let size = 0;
-  for (let row = 0; row < mask.length; row++) size += mask[row] as number;
-  return size;
-}
-
-/** How many of the masked rows each part covers. */
-export function countsByPart(view: ViewState, rows: Rows, mask: Mask): number[] {
-  const { covers } = rows;
-  if (covers) {
-    const masked = [...mask.keys()].filter((row) => mask[row]);
-    return view.nodes.map((_, i) => masked.reduce((n, row) => n + +isSet(rows, covers, i, row), 0));
-  }
-  const counts = view.nodes.map(() => 0);
-  rows.leaves.forEach((leaf, row) => {
-    counts[leaf] = (counts[leaf] ?? 0) + (mask[row] ?? 0);
-  });
-  for (let node = counts.length - 1; node > 0; node--) {
-    const parent = nodeAt(view, node).parent ?? 0;
-    counts[parent] = (counts[parent] ?? 0) + (counts[node] ?? 0);
-  }
-  return counts;
-}
-
-/** The node at which the hovered path ends: its own, or its row's leaf. */
-export function endOfPath({ hovered, rows }: Selection): number | undefined {
-  return hovered?.row === undefined ? hovered?.node : rows?.leaves[hovered.row];
-}
+/** The node at which a target's path ends: its own, or its row's leaf. */
+export const endOfPath = ({ rows }: Selection, target: Target | null) =>
+  target?.row === undefined ? target?.node : rows?.leaves[target.row];
 
 /** In a rule set, a row's path is every rule that it fires. */
 export function isOnPath(selection: Selection, node: number): boolean {
-  const { view, rows, hovered } = selection;
+  const { view, rows, active } = selection;
   if (view.kind === "rules") {
-    if (hovered?.row === undefined || !rows?.covers) return hovered?.node === node;
-    return isSet(rows, rows.covers, node, hovered.row);
+    if (active?.row === undefined || !rows?.covers) return active?.node === node;
+    return isSet(rows, rows.covers, node, active.row);
   }
-  const end = endOfPath(selection);
+  const end = endOfPath(selection, active);
   return end !== undefined && node <= end && end < nodeAt(view, node).end;
 }
 
 /** Event handlers that make keyboard focus do what hover does. */
-export function hoverHandlers(
-  { hover }: Selection,
-  hovered: Hovered,
-  outer: Hovered | null = null,
-) {
-  const enter = () => hover(hovered);
+export function hoverHandlers({ hover }: Selection, target: Target, outer: Target | null = null) {
+  const enter = () => hover(target);
   const leave = () => hover(outer);
   return { onMouseEnter: enter, onMouseLeave: leave, onFocus: enter, onBlur: leave };
 }

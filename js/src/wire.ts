@@ -34,6 +34,8 @@ export interface Test {
 }
 
 export interface Condition {
+  /** Survives a new extraction. */
+  key: string;
   text: string;
   feature: string;
   /** The base or code that it asks for, if it is on DNA. */
@@ -93,6 +95,14 @@ export interface Compared {
   changes: [kind: string, conditions: string][];
 }
 
+export interface Figure {
+  name: string;
+  value: string;
+  note: string;
+  /** The same in plain words. */
+  meaning: string;
+}
+
 export interface ViewState {
   kind: "tree" | "rules";
   /** The same tree or rule set has the same version. */
@@ -106,7 +116,9 @@ export interface ViewState {
   comparison: Compared[];
   /** Which limit stopped a tree from growing. */
   stopped: string;
-  figures: [name: string, value: string, note: string][];
+  figures: Figure[];
+  /** What `Part.counts` and `Part.agree` go by: a model's answers, or the true labels. */
+  reference: "model" | "labels";
   /** What the model relies on that cannot be tested, if anything. */
   warning: string;
   /** Which rows `Part.counts` counts. */
@@ -134,18 +146,40 @@ export interface Control {
   choices: string[];
 }
 
+/** A box on the map: two of `ViewState.axes`, and the range of positions on each. */
+export interface Brush {
+  axes: number[];
+  ranges: [low: number, high: number][];
+}
+
+/** The selection. Parts and conditions go by their keys, so that it outlasts a new extraction. */
+export interface Pinned {
+  part?: string;
+  condition?: string;
+  row?: number;
+  brush?: Brush;
+}
+
 export interface State {
+  /** Of the widget's model. It also marks the picture that stands in for the widget. */
+  _id: string;
   _view: ViewState;
   _controls: Control[];
   _busy: boolean;
+  _progress: string;
   _error: string;
-  _pinned: string | null;
+  /** Goes up when the model's answers are asked for afresh, which outdates earlier results. */
+  _refits: number;
+  _pinned: Pinned | null;
   _collapsed: Record<string, boolean>;
 }
 
 export type Tick = [position: number, text: string];
 
-/** Everything per row is asked for, since messages are not saved with a notebook. */
+/**
+ * Everything per row is asked for, since messages are not saved with a notebook.
+ * Any reply may be an `error` instead.
+ */
 export interface Exchanges {
   /**
    * Buffers: deciding parts, the model's classes and true classes (int32, or empty), then the
@@ -156,6 +190,9 @@ export interface Exchanges {
   axis: [{ axis: number }, { ticks: Tick[] }];
   /** Each row's index label, then its cells. */
   cells: [{ rows: number[] }, { cells: string[][] }];
+  /** Buffer: the matching rows in order (int32). Column 0 is the index. */
+  find: [{ search: string; column: number | null; descending: boolean }, object];
+  stop: [object, object];
   set: [{ name: string; value: Setting }, object];
   export: [{ format: ExportKind; rows?: boolean; dialect?: string }, { text: string }];
 }

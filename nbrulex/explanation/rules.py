@@ -15,14 +15,15 @@ from nbrulex.export.python import rules_python
 from nbrulex.export.saved import encode, file
 from nbrulex.export.sql.expression import rules_sql
 from nbrulex.export.svg.rules import rule_set_svg
+from nbrulex.export.svg.shapes import Caption
 from nbrulex.logic.changes import changes
 from nbrulex.logic.layout import rule_text
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.wording import conditions_text
 from nbrulex.models.model import Output
 from nbrulex.networks.settings import RuleSettings
-from nbrulex.table.arrays import Array
-from nbrulex.table.cells import plain
+from nbrulex.table.arrays import Array, Bools
+from nbrulex.table.cells import Table, plain
 from nbrulex.table.frames import Frame, one_row
 from nbrulex.table.schema import Schema
 from nbrulex.views.rows import Rows
@@ -59,10 +60,9 @@ class RuleExplanation(Explanation):
     @classmethod
     def counted(cls, rules: RuleSet, schema: Schema, X: Frame, answers: Array, **more: Any) -> Self:
         """With the counts taken on the training rows `X`."""
-        derived = rules.derive(schema.read(X, rules.features))
         codes, seen = pd.factorize(answers, sort=True)
         classes = tuple(dict.fromkeys([*map(plain, seen), *rules.labels]))
-        fires = [*derived.fires, rules.decide(derived) == len(rules.deciding)]
+        fires = _covered(rules, schema.read(X, rules.features))
         counts = (np.bincount(codes[rows], minlength=len(classes)) for rows in fires)
         return cls(rules, schema, classes, tuple(tuple(c.tolist()) for c in counts), **more)
 
@@ -128,13 +128,23 @@ class RuleExplanation(Explanation):
             "counts": self.counts,
         }
 
-    def to_svg(self) -> str:
-        return rule_set_svg(self.rules, self.schema, self.classes, self.counts)
+    def _drawn(self, caption: Caption) -> str:
+        return rule_set_svg(self.rules, self.schema, self.classes, self.counts, caption)
+
+    def _coverage(self, table: Table) -> tuple[list[int], list[int]]:
+        now = map(np.count_nonzero, _covered(self.rules, table))
+        return list(map(int, now)), list(map(sum, self.counts))
 
     def view(self, rows: Rows | None, keys: Keys) -> View:
         training = self.classes, self.counts, self.original
-        return RuleView(self.rules, self.schema, self.n_queries, rows, keys, *training)
+        return RuleView(self.rules, self._origin, rows, keys, *training)
 
     def __repr__(self) -> str:
         notes = [f"% {' '.join(line.split())}" for line in text.left_out_text(self.schema)]
         return "\n".join([str(self.to_theory()), *notes])
+
+
+def _covered(rules: RuleSet, table: Table) -> list[Bools]:
+    """The rows on which each rule fires, and last those that are left to the default."""
+    derived = rules.derive(table)
+    return [*derived.fires, rules.decide(derived) == len(rules.deciding)]

@@ -14,6 +14,7 @@ from nbrulex.export.decision_path import DecisionPath, tree_path
 from nbrulex.export.python import tree_python
 from nbrulex.export.saved import encode, file
 from nbrulex.export.sql.expression import tree_sql
+from nbrulex.export.svg.shapes import Caption
 from nbrulex.export.svg.tree import tree_svg
 from nbrulex.logic.decoding import without_negation
 from nbrulex.logic.layout import rule_text
@@ -22,6 +23,7 @@ from nbrulex.logic.tests import Test
 from nbrulex.logic.tree import Tree
 from nbrulex.models.model import Output
 from nbrulex.table.arrays import Ints
+from nbrulex.table.cells import Table
 from nbrulex.table.frames import Frame, one_row
 from nbrulex.table.schema import Schema
 from nbrulex.trees.settings import TreeSettings
@@ -106,11 +108,16 @@ class TreeExplanation(Explanation):
             )
         return pd.DataFrame(records).set_index("leaf")
 
-    def to_svg(self) -> str:
-        return tree_svg(self.tree, self.schema)
+    def _drawn(self, caption: Caption) -> str:
+        return tree_svg(self.tree, self.schema, caption)
+
+    def _coverage(self, table: Table) -> tuple[list[int], list[int]]:
+        leaves, nodes = self.tree.leaves, self.tree.nodes
+        now = np.bincount(self.tree.apply(table, table.n_rows), minlength=len(nodes))
+        return now[leaves].tolist(), [sum(nodes[leaf].counts) for leaf in leaves]
 
     def view(self, rows: Rows | None, keys: Keys) -> View:
-        return TreeView(self.tree, self.schema, self.n_queries, rows, keys)
+        return TreeView(self.tree, self._origin, rows, keys)
 
     def to_theory(self) -> Theory:
         return Theory(tree_rules(self.tree))

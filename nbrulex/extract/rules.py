@@ -51,9 +51,9 @@ class RuleExtractor:
 
     def __init__(self, model: Any, X: Frame, y: Any = None, output: Output | None = None) -> None:
         self._kbann = model if isinstance(model, KBANN) else None
-        self._cached = CachedOracle.of(model, X, output)
-        self.oracle = self._cached.oracle
-        self._labels = self._cached.labels
+        self.cached = CachedOracle.of(model, X, output)
+        self.oracle = self.cached.oracle
+        self._labels = self.cached.labels
         if y is not None:
             truth = true_labels(
                 y,
@@ -61,9 +61,9 @@ class RuleExtractor:
                 self.oracle.answers,
                 () if self.oracle.classes is None else self.oracle.classes,
             )
-            self._labels = comparables(truth[self._cached.positions])
+            self._labels = comparables(truth[self.cached.positions])
         if self._kbann:  # Its rules may predict a class that it gives to no training row.
-            self._cached.compared(label_array(self._kbann.network_.labels))
+            self.cached.compared(label_array(self._kbann.network_.labels))
         self._training_set = lru_cache(maxsize=2)(self._prepare)
 
     def steps(self, settings: RuleSettings) -> Iterator[RuleExplanation | None]:
@@ -77,15 +77,15 @@ class RuleExtractor:
                 yield None
                 continue
             rules = rules.with_conditions(lambda condition: without_negation(condition, schema))
-            X, labels, own = self._cached.X, self._cached.labels, self._cached.own
+            X, labels, own = self.cached.X, self.cached.labels, self.cached.own
             found = RuleExplanation.counted(rules.with_labels(comparable), schema, X, labels)
             rules, classes = found.rules.with_labels(own), tuple(map(own, found.classes))
             origin = n_queries, settings, self.oracle.output, theory
             yield RuleExplanation(rules, schema, classes, found.counts, *origin)
 
     def _prepare(self, seed: int, with_queries: bool) -> TrainingSet:
-        encoding, rng = self._cached.encoding, random_stream(seed, 0)
-        budget = self._cached.budget(np.inf)
+        encoding, rng = self.cached.encoding, random_stream(seed, 0)
+        budget = self.cached.budget(np.inf)
         domains, schema = encoding.domains, encoding.schema
         if not self._kbann:
             check_classes(len(budget.labels))

@@ -22,13 +22,13 @@ class TreeExtractor:
     """Extracts trees from one model under any settings, paying for each answer once."""
 
     def __init__(self, model: Any, X: Frame, output: Output | None = None) -> None:
-        self._cached = CachedOracle.of(model, X, output)
-        self.oracle = self._cached.oracle
+        self.cached = CachedOracle.of(model, X, output)
+        self.oracle = self.cached.oracle
 
     def steps(self, settings: TreeSettings) -> Iterator[TreeExplanation | None]:
         """Works in short steps, yielding None or a better tree. The last is the finished one."""
-        encoding = self._cached.encoding
-        budget = self._cached.budget(settings.max_queries)
+        encoding = self.cached.encoding
+        budget = self.cached.budget(settings.max_queries)
         engine = trepan if settings.method == "paper" else refined
         check_fits(len(encoding.domains), len(budget.labels), settings)
         domains, schema = screened(budget, encoding, every_column=settings.method != "paper")
@@ -36,7 +36,7 @@ class TreeExtractor:
             if tree is None:
                 yield None
                 continue
-            labels = tuple(map(self._cached.own, tree.labels))
+            labels = tuple(map(self.cached.own, tree.labels))
             yield TreeExplanation(
                 decode_tree(replace(tree, labels=labels), encoding.features),
                 schema,

@@ -1,6 +1,7 @@
 """The sliders and boxes that the explorer offers for the settings of an extraction."""
 
 import math
+import re
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -39,7 +40,7 @@ RULE_CONTROLS: Controls = {
 }
 
 
-def describe_controls(settings: Settings, n_classes: int = 2) -> list[wire.Control]:
+def describe_controls(settings: Settings, n_classes: int) -> list[wire.Control]:
     controls, placeholders = RULE_CONTROLS, {"max_conditions": "auto"}
     if isinstance(settings, TreeSettings):
         controls, unset = CONTROLS, replace(settings, epsilon=None, max_conditions=None)
@@ -67,8 +68,26 @@ def _shown(value: Any) -> Any:
 
 
 def from_control(value: Any) -> Any:
-    """The setting that a control's value stands for."""
-    return math.inf if value in (UNLIMITED, "inf") else value
+    """The setting that a control's value stands for. Text that is no number goes as it is."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip().lower()
+    if text.endswith(("auto", "(auto)")):
+        return None
+    # "1,000" has a separator of thousands, and "0,05" a decimal comma.
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}([, ]\d{3})+", text)
+    number = re.sub("[, ]", "", text) if is_grouped else text.replace(",", ".")
+    try:
+        return math.inf if text == UNLIMITED else float(number)
+    except ValueError:
+        return value
+
+
+def in_screen_words(message: str, name: str) -> str:
+    """The refusal of a setting, with its control's label in place of its name."""
+    label = (RULE_CONTROLS | CONTROLS).get(name, (name,))[0]
+    message = message.replace(name, label, 1).replace("math.inf", UNLIMITED)
+    return re.sub(r"\.0\.$", ".", message.replace("not None", "and cannot be empty"))
 
 
 def python_call(settings: Settings, output: str | None, labelled: bool) -> str:

@@ -1,26 +1,30 @@
 """`explore` and `view`, and the widget whose sliders extract anew."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import asdict, fields, replace
 from typing import Any
 
 import traitlets
 
 from nbrulex.explanation.base import Explanation
-from nbrulex.extract.rules import RuleExtractor
-from nbrulex.extract.trees import TreeExtractor
 from nbrulex.learners.kbann import KBANN
+from nbrulex.logic.wording import plural
 from nbrulex.models.model import Output
 from nbrulex.networks.settings import RuleSettings
-from nbrulex.notebook.controls import Settings, describe_controls, from_control, python_call
+from nbrulex.notebook.controls import Settings, describe_controls, from_control, in_screen_words
 from nbrulex.notebook.job import Job
+from nbrulex.notebook.source import Source
 from nbrulex.notebook.widget import Reply, Viewer
 from nbrulex.progress import run_to_end
 from nbrulex.table.frames import Frame
 from nbrulex.trees.settings import TreeSettings
-from nbrulex.views.rows import Rows
 
 _SETTINGS = {field.name for kind in (TreeSettings, RuleSettings) for field in fields(kind)}
+
+
+class _Setting(traitlets.TraitType[Any, Any]):
+    """The settings' own classes hold its default and range. `Any` would let None by unchecked."""
+
+    default_value = None
 
 
 class Explorer(Viewer):
@@ -29,27 +33,18 @@ class Explorer(Viewer):
     _exports = (*Viewer._exports, "python")
     _result: str
 
-    # The settings' own classes hold their defaults and ranges.
-    max_conditions = traitlets.Any()
-    method = traitlets.Any()
-    random_state = traitlets.Any()
+    max_conditions = _Setting()
+    method = _Setting()
+    random_state = _Setting()
 
-    def __init__(
-        self,
-        steps: Callable[[Any], Iterator[Explanation | None]],
-        settings: Settings,
-        rows: Callable[[Explanation], Rows],
-        call: Callable[[Settings], str],
-    ) -> None:
-        self._steps, self._call = steps, call
-        self._names = list(asdict(settings))
-        self._settings = self._shown_settings = settings
+    def __init__(self, source: Source, settings: Settings) -> None:
+        self._source, self._names = source, list(asdict(settings))
         self._job: Job[Explanation] | None = None
-        first = run_to_end(steps(settings), f"Extracting a {self._result}")
-        self._finished = {settings: first}
-        self._n_classes = len(first.logic.labels)
-        controls = describe_controls(settings, self._n_classes)
-        super().__init__(first, rows(first), _controls=controls, **asdict(settings))
+        first = run_to_end(source.steps(settings), f"Extracting a {self._result}")
+        self._settings, self._last_good = settings, (settings, first, source.rows(first))
+        # Given a number, the front end counts the widget's views.
+        super().__init__(first, source.rows(first), _view_count=0, **asdict(settings))
+        self._describe_controls()
 
     def _wait(self) -> None:
         with self._lock:
@@ -65,37 +60,52 @@ class Explorer(Viewer):
     @traitlets.observe(*_SETTINGS)
     def _follow_settings(self, _change: object = None) -> None:
         with self._lock:
-            settings = replace(
-                self._settings, **{name: getattr(self, name) for name in self._names}
-            )
-            failed = self._job is not None and self._job.error is not None
-            if settings == self._settings and not failed:
+            settings = replace(self._settings, **{n: getattr(self, n) for n in self._names})
+            if settings == self._settings:
                 return
-            self._settings = settings
+            self._settings, answered = settings, self._source.n_answered
             self._cancel()
+
+            def report() -> None:
+                new = self._source.n_answered - answered
+                self._progress = f"{plural(new, 'query')} answered" if new > 0 else ""
+
             with self.hold_sync():
-                self._controls, self._error = describe_controls(settings, self._n_classes), ""
-                if settings in self._finished:
-                    self._show(self._finished[settings], finished=True)
-                else:
-                    steps = self._steps(settings)
-                    self._job = Job(steps, self._show, self._fail, self._lock)
-                    self._busy = True
-                    self._job.schedule()
+                self._describe_controls()
+                self._busy, self._progress, self._error = True, "", ""
+                steps = self._source.steps(settings)
+                self._job = Job(steps, self._show, self._fail, report, self._lock)
+                self._job.schedule()
+
+    def _describe_controls(self) -> None:
+        self._controls = describe_controls(self._settings, len(self._shown.logic.labels))
 
     def _show(self, explanation: Explanation, finished: bool) -> None:
         with self.hold_sync():
+            rows = self._source.rows(explanation)
+            self._refits += rows is not self._rows
+            self._rows = rows
             self._draw(explanation)
             if finished:
-                self._finished[self._settings] = explanation
-                self._shown_settings, self._busy = self._settings, False
+                self._last_good, self._busy = (self._settings, explanation, rows), False
                 self._select()
+                self._update_still()
 
     def _fail(self, error: BaseException) -> None:
-        with self.hold_sync():
-            self._draw(self._finished[self._shown_settings])
-            self._error = f"This is the last good {self._result}. {type(error).__name__}: {error}"
-            self._busy = False
+        self._go_back(f"This is the last good {self._result}. {type(error).__name__}: {error}")
+
+    def _go_back(self, error: str) -> None:
+        """To the last finished result, and to the settings that gave it."""
+        self._cancel()
+        self._settings, explanation, rows = self._last_good
+        with self.hold_sync(), self.hold_trait_notifications():
+            for name, value in asdict(self._settings).items():
+                setattr(self, name, value)
+            self._refits += rows is not self._rows
+            self._rows = rows
+            self._draw(explanation)
+            self._describe_controls()
+            self._busy, self._error = False, error
             self._select()
 
     def _answer(self, request: dict[str, Any]) -> Reply:
@@ -104,14 +114,22 @@ class Explorer(Viewer):
                 try:
                     setattr(self, name, from_control(value))
                 except (TypeError, ValueError) as error:
-                    self._error = str(error)
-                else:
-                    self._error = ""
-                    self._follow_settings()
+                    raise ValueError(in_screen_words(str(error), name)) from None
+                self._error = ""
+                return {}, []
+            case {"kind": "stop"}:
+                self._go_back("")
                 return {}, []
             case {"kind": "export", "format": "python"}:
-                return {"text": self._call(self._shown_settings)}, []
+                return {"text": self._source.call(self._last_good[0])}, []
         return super()._answer(request)
+
+    @traitlets.observe("_view_count")
+    def _release_unless_shown(self, change: Any) -> None:
+        """ipywidgets holds every widget for good, so one whose output is gone must be small."""
+        with self._lock:
+            if change["old"] and not change["new"] and not self._busy:
+                self._source.release()
 
     def _cancel(self) -> None:
         if self._job is not None:
@@ -129,12 +147,12 @@ class TreeExplorer(Explorer):
 
     _result = "tree"
 
-    size_limit = traitlets.Any()
-    s_min = traitlets.Any()
-    epsilon = traitlets.Any()
-    delta = traitlets.Any()
-    max_queries = traitlets.Any()
-    max_test_size = traitlets.Any()
+    size_limit = _Setting()
+    s_min = _Setting()
+    epsilon = _Setting()
+    delta = _Setting()
+    max_queries = _Setting()
+    max_test_size = _Setting()
 
 
 class RuleExplorer(Explorer):
@@ -142,7 +160,7 @@ class RuleExplorer(Explorer):
 
     _result = "rule set"
 
-    cluster_distance = traitlets.Any()
+    cluster_distance = _Setting()
 
 
 def explore(
@@ -175,7 +193,7 @@ def explore(
     -------
     Explorer
         Its `explanation` is the finished result for the current settings, and its `selected_rows`
-        are the rows that reach the pinned node or fire the pinned rule.
+        are the rows that are pinned.
 
     Examples
     --------
@@ -198,21 +216,8 @@ def explore(
     for name in set(settings).difference(names):
         raise TypeError(f"explore has no setting {name!r}. Its settings are {', '.join(names)}.")
     chosen = kind(**settings)
-    extractor = (
-        RuleExtractor(model, X, y_train, output)
-        if with_rules
-        else TreeExtractor(model, X, output=output)
-    )
-    shown, truth, source = (
-        (X, y_train, "training rows") if X_test is None else (X_test, y_test, "test rows")
-    )
-    answers = extractor.oracle.labels(shown)
-    return (RuleExplorer if with_rules else TreeExplorer)(
-        extractor.steps,
-        chosen,
-        lambda first: first.rows(shown, answers, truth, source),
-        lambda settings: python_call(settings, output, labelled=y_train is not None),
-    )
+    source = Source(model, X, y_train, X_test, y_test, output)
+    return (RuleExplorer if with_rules else TreeExplorer)(source, chosen)
 
 
 def view(explanation: Explanation, X: Frame = None, *, model: Any = None, y: Any = None) -> Viewer:

@@ -16,7 +16,8 @@ class Job(Generic[T]):
     """Runs `steps` one at a time on the event loop, or all at once when the result is wanted.
 
     `steps` yields None or its best result so far. `show(result, finished)` gets some of those and
-    the last; `fail` gets what `steps` raises. Every step holds `lock`, since JupyterLab sends a
+    the last, `fail` gets what `steps` raises, and `report` is called now and then meanwhile.
+    Every step holds `lock`, since JupyterLab sends a
     widget's messages to another thread than the one that runs cells.
     """
 
@@ -25,14 +26,15 @@ class Job(Generic[T]):
         steps: Iterator[T | None],
         show: Callable[[T, bool], None],
         fail: Callable[[BaseException], None],
+        report: Callable[[], None],
         lock: "threading.RLock",
     ) -> None:
         self._steps, self._show, self._fail, self._lock = steps, show, fail, lock
+        self._report = report
         self._best: T | None = None
         self._preview: T | None = None
         self._shown_at = time.monotonic()
         self._running = True
-        self.error: BaseException | None = None
 
     def schedule(self) -> None:
         """Go on in the background. Outside a kernel there is no loop, and `finish` does it all."""
@@ -44,14 +46,13 @@ class Job(Generic[T]):
         self._running = False
 
     def finish(self) -> None:
-        """Take the remaining steps now, and raise what they raised."""
+        """Take the remaining steps now, and raise what they raise."""
         while self._running:
             self._step()
-        if self.error is not None:
-            raise self.error
 
     def _tick(self) -> None:
-        self._step()
+        with contextlib.suppress(Exception, KeyboardInterrupt):  # `fail` has told of it.
+            self._step()
         if self._running:
             # A timer, unlike call_soon, lets a waiting message with newer settings go first.
             asyncio.get_running_loop().call_later(0.001, self._tick)
@@ -61,18 +62,24 @@ class Job(Generic[T]):
             if not self._running:
                 return
             try:
-                result = next(self._steps)
-            except StopIteration:
-                self._running = False
-                assert self._best is not None
-                self._show(self._best, True)
-                return
+                self._advance()
             except (Exception, KeyboardInterrupt) as error:
-                self._running, self.error = False, error
+                self._running = False
                 self._fail(error)
-                return
-            if result is not None:
-                self._best = self._preview = result
-            if self._preview is not None and time.monotonic() - self._shown_at > _PREVIEW_SECONDS:
+                raise
+
+    def _advance(self) -> None:
+        try:
+            result = next(self._steps)
+        except StopIteration:
+            self._running = False
+            assert self._best is not None
+            self._show(self._best, True)
+            return
+        if result is not None:
+            self._best = self._preview = result
+        if time.monotonic() - self._shown_at > _PREVIEW_SECONDS:
+            if self._preview is not None:
                 self._show(self._preview, False)
-                self._preview, self._shown_at = None, time.monotonic()
+            self._report()
+            self._preview, self._shown_at = None, time.monotonic()

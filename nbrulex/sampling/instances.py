@@ -1,6 +1,6 @@
 """Instances: training rows and queries, with the classes that the model gave them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,7 +49,7 @@ class QueryBudget:
 
     def __init__(
         self,
-        answer: Callable[[Sequence[Floats]], list[Answers]],
+        answer: Callable[[Sequence[Floats]], Generator[None, None, list[Answers]]],
         X: Floats,
         answers: Answers,
         max_queries: float,
@@ -70,12 +70,22 @@ class QueryBudget:
         return self.max_queries - self.n_queries
 
     def ask(self, batches: Sequence[Floats]) -> list[Instances]:
-        """Labels all the batches in one call to the model."""
+        """Labels all the batches together."""
+        steps = self.ask_in_steps(batches)
+        try:
+            while True:
+                next(steps)
+        except StopIteration as end:
+            return list(end.value)
+
+    def ask_in_steps(self, batches: Sequence[Floats]) -> Generator[None, None, list[Instances]]:
+        """As `ask`, but it pauses between calls to a slow model, so that it can be stopped."""
         self.n_queries += sum(batch.shape[1] for batch in batches)
         assert self.remaining >= 0
+        answers = yield from self._answer(batches)
         return [
             Instances(batch, self._encode(labels), scores)
-            for batch, (labels, scores) in zip(batches, self._answer(batches), strict=True)
+            for batch, (labels, scores) in zip(batches, answers, strict=True)
         ]
 
     def _encode(self, labels: Array) -> Ints:

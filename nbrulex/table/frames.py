@@ -95,6 +95,11 @@ def take(X: Frame, positions: Array) -> Frame:
         return converter_to(X)(as_pandas(X).iloc[positions])
 
 
+def copied(X: Frame) -> Frame:
+    """The table as it is now, whatever its owner does to it later."""
+    return take(X, np.arange(checked(X).shape[0]))
+
+
 def as_pandas(X: Frame, names: Collection[Any] | None = None) -> pd.DataFrame:
     """`X`, or only the named columns of it, as a pandas frame."""
     X = checked(X)

@@ -10,7 +10,8 @@ from nbrulex.table.cells import value_text
 
 COMPONENTS = ("PC 1", "PC 2")
 _FAR = 65535  # Positions are sent as uint16.
-_MOST_TICKS = 8
+_FEW_VALUES = 8  # A number with no more values than this is placed like a category.
+_MOST_LABELS = 60
 _MOST_INDICATORS = 12  # For each column; rarer values add little to two components.
 _GUTTER = 0.1  # The share of an axis that is set aside for missing values.
 
@@ -41,11 +42,11 @@ def column_axis(column: pd.Series, seed: int) -> Axis:
         unit = _unit(_numbers(column))
         ticks = _quantity_ticks(column, unit)
     else:
-        codes, values = _categories(column)
+        codes, values = categories(column)
         slots = max(1, len(values))
         unit = np.where(codes < 0, np.nan, (codes + 0.5 + jitter) / slots)
-        named = values if slots <= _MOST_TICKS else []
-        ticks = [((i + 0.5) / slots, value) for i, value in enumerate(named)]
+        named = range(0, len(values), -(-slots // _MOST_LABELS))
+        ticks = [((i + 0.5) / slots, values[i]) for i in named]
     missing = np.isnan(unit)
     if missing.any():
         unit = np.where(missing, _GUTTER * (0.3 + jitter), _GUTTER + unit * (1 - _GUTTER))
@@ -56,13 +57,19 @@ def column_axis(column: pd.Series, seed: int) -> Axis:
     return _axis(unit, ticks)
 
 
+def ranks(column: pd.Series, descending: bool) -> NDArray[np.intp]:
+    """Numbers by which to sort the rows. Missing cells come last either way."""
+    codes = pd.factorize(column, sort=True)[0] if column.dtype != object else categories(column)[0]
+    return np.where(codes < 0, len(codes), -codes if descending else codes)
+
+
 def _axis(unit: NDArray[np.float64], ticks: list[tuple[float, str]]) -> Axis:
     positions = np.round(unit * _FAR).astype("<u2")
     return Axis(positions, [(round(at * _FAR), text) for at, text in ticks])
 
 
 def _is_quantity(column: pd.Series) -> bool:
-    return column.dtype.kind in "iufMm" and column.nunique() > _MOST_TICKS
+    return column.dtype.kind in "iufMm" and column.nunique() > _FEW_VALUES
 
 
 def _numbers(column: pd.Series) -> NDArray[np.float64]:
@@ -72,7 +79,7 @@ def _numbers(column: pd.Series) -> NDArray[np.float64]:
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def _categories(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
+def categories(column: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
     if column.dtype == object:  # Such cells may be lists, or of kinds that have no order.
         column = column.map(value_text, na_action="ignore")
     codes, values = pd.factorize(column, sort=True)

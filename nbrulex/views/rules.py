@@ -13,10 +13,9 @@ from nbrulex.logic.condition import Head
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.wording import conditions_text, plural
 from nbrulex.table.arrays import Bools, Ints
-from nbrulex.table.schema import Schema
 from nbrulex.views import wire
 from nbrulex.views.rows import Rows
-from nbrulex.views.state import Figure, Keys, View, bitmaps
+from nbrulex.views.state import Keys, Origin, View, bitmaps
 
 
 class RuleView(View):
@@ -25,15 +24,14 @@ class RuleView(View):
     def __init__(
         self,
         rules: RuleSet,
-        schema: Schema,
-        n_queries: int,
+        origin: Origin,
         rows: Rows | None,
         keys: Keys,
         classes: tuple[Any, ...],
         counts: tuple[tuple[int, ...], ...],
         original: RuleSet | None,
     ) -> None:
-        super().__init__(keys[rules], classes, schema, n_queries, rows)
+        super().__init__(rules, classes, origin, rows, keys)
         self._rules = rules = rules.with_outputs()
         self._training, self._original = counts, original
         self._default = len(rules.rules) + 1
@@ -48,7 +46,7 @@ class RuleView(View):
         self._labels = [None, *(predicts.get(rule.head) for rule in rules.rules)]
         self._labels += [self._classes[rules.default], *map(predicts.get, heads)]
         if rows is not None:
-            self._table, fires = derived = rules.derive(schema.read(rows.X, rules.features))
+            self._table, fires = derived = rules.derive(self.schema.read(rows.X, rules.features))
             deciding = [*(number + 1 for number, _ in rules.deciding), self._default]
             place = rules.decide(derived)
             self._deciders = np.array(deciding)[place]
@@ -67,9 +65,13 @@ class RuleView(View):
     def _with_bitmaps(self) -> Iterable[Clause]:
         return self._tested  # The theory's own conditions are only read, never pointed at.
 
-    def _size(self) -> Figure:
-        conditions = plural(self._rules.n_conditions, "condition")
-        return "Rules", str(self._rules.n_rules), f"with {conditions}"
+    def _size(self) -> wire.Figure:
+        return {
+            "name": "Rules",
+            "value": str(self._rules.n_rules),
+            "note": f"with {plural(self._rules.n_conditions, 'condition')}",
+            "meaning": "How much there is to read. A condition is one cut, category or name.",
+        }
 
     def _structure(self) -> wire.Structure:
         rules = self._rules

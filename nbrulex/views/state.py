@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from nbrulex.logic.bands import Clause, clause_of
 from nbrulex.logic.condition import Condition
 from nbrulex.logic.layout import Line, layout_of
 from nbrulex.logic.tests import Test
-from nbrulex.logic.wording import feature_text, percent, reliance_warning
+from nbrulex.logic.wording import feature_text, percent, plural, reliance_warning
 from nbrulex.table.arrays import Array, Bools, Ints
 from nbrulex.table.cells import Table, label_array, value_text
 from nbrulex.table.labels import true_labels
@@ -22,15 +22,20 @@ from nbrulex.table.schema import Schema
 from nbrulex.views import wire
 from nbrulex.views.rows import Rows
 
-Figure = tuple[str, str, str]
-"""A name, a value and a note."""
-
 
 class Keys(dict[Hashable, str]):
     """A short key for each value. An explorer keeps one, so that a part's key outlasts a tree."""
 
     def __missing__(self, value: Hashable) -> str:
         return self.setdefault(value, str(len(self)))
+
+
+class Origin(NamedTuple):
+    """Where an explanation came from."""
+
+    schema: Schema
+    n_queries: int
+    has_model: bool
 
 
 class View(ABC):
@@ -47,9 +52,12 @@ class View(ABC):
     _predicted: Ints
 
     def __init__(
-        self, version: str, labels: Sequence[Any], schema: Schema, n_queries: int, rows: Rows | None
+        self, logic: Hashable, labels: Sequence[Any], origin: Origin, rows: Rows | None, keys: Keys
     ) -> None:
-        self.version, self.schema, self.rows, self._n_queries = version, schema, rows, n_queries
+        self.version, self.rows, self._key_of = keys[logic], rows, keys
+        self.schema, self._n_queries = origin.schema, origin.n_queries
+        # Training rows are counted by their true labels, if those are what was learnt from.
+        self._has_model = origin.has_model or (rows is not None and rows.answers is not None)
         self._numbers: dict[Clause, int] = {}
         self._tests: dict[Test, wire.Test] = {}
         self._own_labels = labels
@@ -66,24 +74,34 @@ class View(ABC):
     def _covered(self, part: int) -> Bools: ...
 
     @abstractmethod
-    def _size(self) -> Figure: ...
+    def _size(self) -> wire.Figure: ...
 
-    def state(self, exports: Sequence[wire.ExportKind]) -> wire.ViewState:
+    def state(self, exports: Sequence[wire.ExportKind], with_rows: bool = True) -> wire.ViewState:
+        """Without rows, it keeps their totals but offers no table or map."""
         rows, structure = self.rows, self._structure()
         source = "training rows" if rows is None else rows.source
         return {
             **structure,
             "version": self.version,
             "classes": [value_text(label) for label in self._classes],
-            "conditions": [_described(clause) for clause in self._numbers],
+            "conditions": [self._described(clause) for clause in self._numbers],
             "figures": self._figures(structure["nodes"][0], source),
+            "reference": "model" if self._has_model else "labels",
             "warning": reliance_warning(self.schema),
             "source": source,
-            "columns": rows.columns if rows else [],
-            "axes": rows.axes if rows else [],
+            "columns": rows.columns if rows and with_rows else [],
+            "axes": rows.axes if rows and with_rows else [],
             "exports": list(exports),
             "dialects": list(MENU),
         }
+
+    def totals(self) -> list[str]:
+        """The figures on the rows, as a picture's caption gives them."""
+        figures = self.rows and self._scores(self._structure()["nodes"][0], self.rows.source)
+        return [
+            f"{f['name']}: {f['value']}" + f" ({f['note']})" * bool(f["note"])
+            for f in figures or ()
+        ]
 
     def buffers(self) -> list[bytes]:
         """Each row's deciding part, answer and true class, and a bitmap for each condition."""
@@ -91,11 +109,19 @@ class View(ABC):
         held = bitmaps(clause.holds(self._table) for clause in self._with_bitmaps())
         return [*(c.astype("<i4").tobytes() for c in codes), held]
 
-    def positions(self, key: str | None) -> Ints:
-        """The rows that the part with this key covers; none if there is no such part."""
-        if key not in self._keys:
+    def positions(self, pinned: wire.Pinned | None) -> Ints:
+        """The rows that are pinned; none if this explanation has no such part or condition."""
+        assert self.rows is not None
+        part, condition = (pinned or {}).get("part", "root"), (pinned or {}).get("condition")
+        clauses = {self._key_of[clause]: clause for clause in self._with_bitmaps()}
+        if not pinned or part not in self._keys or condition not in (None, *clauses):
             return np.empty(0, np.intp)
-        return np.flatnonzero(self._covered(self._keys.index(key)))
+        held = self._covered(self._keys.index(part))
+        if condition is not None:
+            held = held & clauses[condition].holds(self._table)
+        if "brush" in pinned:
+            held = held & self.rows.within(pinned["brush"])
+        return np.array([pinned["row"]]) if "row" in pinned else np.flatnonzero(held)
 
     def _with_bitmaps(self) -> Iterable[Clause]:
         """They have the first numbers."""
@@ -155,14 +181,44 @@ class View(ABC):
         known = [self._classes.setdefault(label, len(self._classes)) for label in distinct]
         return np.array(known)[codes]
 
-    def _figures(self, whole: wire.Part, source: str) -> list[Figure]:
+    def _described(self, clause: Clause) -> wire.Condition:
+        base = base_of(clause.cases[0].conditions[0])
+        return {
+            "key": self._key_of[clause],
+            "text": clause.text,
+            "feature": feature_text(clause.feature),
+            "letter": base[1] if base else "",
+        }
+
+    def _figures(self, whole: wire.Part, source: str) -> list[wire.Figure]:
+        meaning = "The made-up rows that the model was asked about, to find out what it does."
+        queries = wire.Figure(
+            name="Queries", value=f"{self._n_queries:,}", note="", meaning=meaning
+        )
+        return [*self._scores(whole, source), self._size(), *[queries] * bool(self._n_queries)]
+
+    def _scores(self, whole: wire.Part, source: str) -> list[wire.Figure]:
         figures = []
         if whole["agree"] is not None:
             total = sum(whole["counts"])
-            fidelity = Share(whole["agree"], total)
-            commonest = percent(max(whole["counts"]) / total)
-            note = f"{fidelity.interval_text}; commonest answer {commonest}"
-            figures.append((f"Fidelity on {source}", percent(fidelity.value), note))
+            share, commonest = Share(whole["agree"], total), percent(max(whole["counts"]) / total)
+            name, answer = (
+                ("Fidelity", "model's answer") if self._has_model else ("Accuracy", "true label")
+            )
+            meaning = (
+                f"How often this gives the {answer}, on {plural(total, 'row')}. On more such "
+                f"rows it would probably be {share.interval_text}%. Always giving the commonest "
+                f"answer would score {commonest}."
+            )
+            note = f"{share.interval_text}; commonest answer {commonest}"
+            figures.append(
+                wire.Figure(
+                    name=f"{name} on {source}",
+                    value=percent(share.value),
+                    note=note,
+                    meaning=meaning,
+                )
+            )
         if self.rows is not None and self.rows.truth is not None:
             predicted = label_array(list(self._classes))[self._predicted]
             answers, truth = self.rows.answers, self.rows.truth
@@ -170,17 +226,14 @@ class View(ABC):
                 true_labels(truth, self.rows.X, predicted, self._own_labels)
             scores = score(predicted, predicted if answers is None else answers, truth)
             note = "" if answers is None else f"model {percent(scores.model_accuracy or 0)}"
-            figures.append(("Accuracy", percent(scores.accuracy or 0), note))
-        return [*figures, self._size(), ("Queries", f"{self._n_queries:,}", "")]
-
-
-def _described(clause: Clause) -> wire.Condition:
-    base = base_of(clause.cases[0].conditions[0])
-    return {
-        "text": clause.text,
-        "feature": feature_text(clause.feature),
-        "letter": base[1] if base else "",
-    }
+            meaning = "How often this gives the true label"
+            meaning += ", beside how often the model does." if note else "."
+            figures.append(
+                wire.Figure(
+                    name="Accuracy", value=percent(scores.accuracy or 0), note=note, meaning=meaning
+                )
+            )
+        return figures
 
 
 def bitmaps(masks: Iterable[Bools]) -> bytes:

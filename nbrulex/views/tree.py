@@ -7,19 +7,16 @@ from nbrulex.logic.tree import Tree
 from nbrulex.logic.wording import REASONS, node_name, plural, why_it_stopped
 from nbrulex.table.arrays import Bools, Ints
 from nbrulex.table.cells import value_text
-from nbrulex.table.schema import Schema
 from nbrulex.views import wire
 from nbrulex.views.rows import Rows
-from nbrulex.views.state import Figure, Keys, View
+from nbrulex.views.state import Keys, Origin, View
 
 
 class TreeView(View):
     """Its parts are the nodes."""
 
-    def __init__(
-        self, tree: Tree, schema: Schema, n_queries: int, rows: Rows | None, keys: Keys
-    ) -> None:
-        super().__init__(keys[tree], tree.labels, schema, n_queries, rows)
+    def __init__(self, tree: Tree, origin: Origin, rows: Rows | None, keys: Keys) -> None:
+        super().__init__(tree, tree.labels, origin, rows, keys)
         self.tree, self._keys = tree, ["root"]
         for i in range(1, len(tree.nodes)):  # Another tree may have a node with the same path.
             self._keys.append(keys[self._keys[tree.parents[i]], tree.branch_to(i)[1]])
@@ -27,16 +24,20 @@ class TreeView(View):
         self._rules = {leaf: self._body(leaf_rule(tree, leaf)) for leaf in tree.leaves}
         self._labels = np.array([node.label for node in tree.nodes])
         if rows is not None:
-            self._table = schema.read(rows.X, tree.features)
+            self._table = self.schema.read(rows.X, tree.features)
             self._deciders = tree.apply(self._table, len(rows))
             self._predicted = self._labels[self._deciders]
 
     def _covered(self, part: int) -> Bools:
         return self.tree.reaching(part, self._deciders)
 
-    def _size(self) -> Figure:
-        conditions = plural(self.tree.n_conditions, "condition")
-        return "Tests", str(len(self.tree.tests)), f"with {conditions}"
+    def _size(self) -> wire.Figure:
+        return {
+            "name": "Tests",
+            "value": str(len(self.tree.tests)),
+            "note": f"with {plural(self.tree.n_conditions, 'condition')}",
+            "meaning": "The questions that the tree asks. A condition is one cut or one category.",
+        }
 
     def _structure(self) -> wire.Structure:
         counts = self._leaf_counts()

@@ -31,6 +31,7 @@ class Test(TypedDict):
 
 
 class Condition(TypedDict):
+    key: str
     text: str
     feature: str
     letter: str
@@ -87,11 +88,19 @@ class Structure(TypedDict):
     stopped: str
 
 
+class Figure(TypedDict):
+    name: str
+    value: str
+    note: str
+    meaning: str
+
+
 class ViewState(Structure):
     version: str
     classes: list[str]
     conditions: list[Condition]
-    figures: list[tuple[str, str, str]]
+    figures: list[Figure]
+    reference: Literal["model", "labels"]
     warning: str
     source: str
     columns: list[str]
@@ -108,3 +117,15 @@ class Control(TypedDict):
     placeholder: str
     stops: list[float]
     choices: list[str]
+
+
+class Brush(TypedDict):
+    axes: list[int]
+    ranges: list[list[float]]
+
+
+class Pinned(TypedDict):
+    part: NotRequired[str]
+    condition: NotRequired[str]
+    row: NotRequired[int]
+    brush: NotRequired[Brush]

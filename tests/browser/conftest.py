@@ -1,4 +1,4 @@
-"""Chromium, JupyterLab, and a page that refuses outside requests.
+"""A browser, JupyterLab, and a page that refuses outside requests.
 
 They last for one module only: while Playwright runs, no other test can start an event loop.
 """
@@ -11,17 +11,29 @@ import pytest
 from tests.browser.lab import jupyterlab
 
 OUTSIDE = re.compile(r"^(http|ws)s?://(?!127\.0\.0\.1:)")
-LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+PROGRAMS = {"chromium": "chromium", "firefox": "firefox-esr"}
+# Neither may look up a name or use a proxy.
+OPTIONS = {
+    "chromium": {
+        "args": ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    },
+    "firefox": {
+        "channel": "moz-firefox",
+        "firefox_user_prefs": {"network.proxy.type": 0, "network.dns.disabled": True},
+    },
+}
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(request):
+    """Chromium, unless a test is parametrised with another."""
     api = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python")
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        pytest.skip("needs chromium on PATH")
+    name = getattr(request, "param", "chromium")
+    program = shutil.which(PROGRAMS[name])
+    if program is None:
+        pytest.skip(f"needs {PROGRAMS[name]} on PATH")
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY)
+        browser = playwright[name].launch(executable_path=program, **OPTIONS[name])
         api.expect.set_options(timeout=20_000)
         yield browser
         browser.close()

@@ -54,3 +54,7 @@ def reaching(explanation, X, node):
 
 def picture(explorer):
     return explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+def pin(explorer, node):
+    card(explorer, node).locator("small").click()

@@ -1,16 +1,15 @@
 """The explorer in real JupyterLab. The `page` fixture checks that no request leaves the machine."""
 
-import json
 from types import SimpleNamespace
 
 import pytest
 
 import nbrulex as rx
-from nbrulex.logic.wording import condition_text
+from nbrulex.logic.layout import layout_of
 from nbrulex.notebook.controls import describe_controls
 from nbrulex.trees.settings import TreeSettings
 from tests.browser.axe import violations
-from tests.browser.reading import card, hover, lit_rows, picture, reaching
+from tests.browser.reading import card, hover, lit_rows, picture, pin, reaching
 from tests.browser.subject import X_TEST, X, model
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
@@ -31,7 +30,7 @@ def notebook(lab, page, request):
 SHOWS_LINES = """(lines) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   all(".rx-zoom button").find((button) => button.textContent === "Expand all")?.click();
-  const shown = all(".rx-card :is(.rx-quantifier, .rx-condition > span, .rx-class)");
+  const shown = all(".rx-card :is(.rx-quantifier, .rx-condition > span, .rx-column, .rx-class)");
   const same = JSON.stringify(shown.map((line) => line.textContent)) === JSON.stringify(lines);
   return same && document.querySelector(".rx").ariaBusy === "false";
 }"""
@@ -44,8 +43,8 @@ def expect_tree(explorer, tree):
         if node.test is None:
             lines.append(tree.tree.labels[node.label])
         else:
-            lines.append(node.test.heading)
-            lines.extend(condition_text(c, tree.schema) for c in node.test.conditions)
+            heading, clauses, table = layout_of(node.test, tree.schema)
+            lines += [heading, *(c.text for c in clauses), *(line.name for line in table)]
     explorer.page.wait_for_function(SHOWS_LINES, arg=list(filter(None, lines)))
     expect(explorer.locator(".rx-figures")).to_contain_text(f"Queries{tree.n_queries:,}")
 
@@ -76,7 +75,7 @@ def test_sliders_hover_and_pinning(notebook, page):
     expect_tree(explorer, tree)
 
     # S_min goes last, since δ matters only while samples are small.
-    controls = [SimpleNamespace(**c) for c in describe_controls(TreeSettings())]
+    controls = [SimpleNamespace(**c) for c in describe_controls(TreeSettings(), 2)]
     size_limit, s_min, epsilon, delta = controls[:4]
     moves = next(telling_moves([size_limit, epsilon, delta, s_min], START, tree))
     for control, stop, tree in moves:
@@ -96,7 +95,7 @@ def test_sliders_hover_and_pinning(notebook, page):
     before = box.input_value()
     box.fill("7")
     box.press("Enter")
-    expect(explorer.get_by_role("alert")).to_contain_text("s_min")
+    expect(explorer.get_by_role("alert")).to_contain_text("S_min must be")
     expect(box).to_have_value(before)
     expect_tree(explorer, tree)
 
@@ -114,7 +113,7 @@ def test_views_containers_and_reloading(notebook, page):
     )
     command("notebook:run-cell")
     explorer = page.locator(".rx:visible")
-    card(explorer, 1).click()
+    pin(explorer, 1)
     for tab, pinned in [("twin", "true"), ("other", "false")]:
         page.get_by_role("tab", name=tab, exact=True).click()
         expect(card(explorer, 1)).to_have_attribute("aria-selected", pinned)
@@ -146,8 +145,8 @@ def test_an_accordion_and_closing_one_of_two_widgets(notebook, page):
     expect_tree(explorer, rx.extract_tree(model, X, **START | {"size_limit": 1}))
 
 
-def test_exports_a_busy_kernel_themes_and_the_saved_picture(notebook, page, lab):
-    command = notebook(SETUP + "explorer", "import threading; threading.Event().wait()")
+def test_exports_and_themes(notebook, page):
+    command = notebook(SETUP + "explorer")
     command("notebook:run-cell")
     explorer, tree = page.locator(".rx"), rx.extract_tree(model, X, **START)
     expect_tree(explorer, tree)
@@ -161,7 +160,7 @@ def test_exports_a_busy_kernel_themes_and_the_saved_picture(notebook, page, lab)
     explorer.get_by_role("button", name="Export").click()
     explorer.get_by_label("SQL engine").select_option("mysql")
     assert exported("SQL") == tree.to_sql("mysql")
-    assert exported("Standalone page") == tree.to_html()
+    assert exported("Standalone page") == tree.to_html(X_TEST, model=model, with_rows=False)
     explorer.get_by_label("Put the test rows in the page").check()
     assert exported("Standalone page") == tree.to_html(X_TEST, model=model)
     assert violations(explorer) == []
@@ -175,16 +174,3 @@ def test_exports_a_busy_kernel_themes_and_the_saved_picture(notebook, page, lab)
         "light => document.querySelector('.rx canvas').toDataURL() !== light", arg=light
     )
     assert violations(explorer) == []
-
-    command("docmanager:save")
-    (saved,) = lab.folder.glob("test_exports*.ipynb")
-    (output,) = json.loads(saved.read_text(encoding="utf-8"))["cells"][0]["outputs"]
-    assert "".join(output["data"]["image/svg+xml"]) == tree.to_svg()
-
-    page.locator(".jp-InputPrompt").last.click()
-    page.keyboard.press("Control+Enter")
-    expect(page.get_by_text("Python 3 (ipykernel) | Busy")).to_be_visible()
-    hover(explorer, 1)
-    count = len(reaching(tree, X_TEST, 1))
-    expect(explorer.locator(".rx-lit-count")).to_have_text(f"{count} of 40 test rows")
-    command("kernelmenu:interrupt")

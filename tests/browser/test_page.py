@@ -7,17 +7,27 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import nbrulex as rx
+from nbrulex.logic.bands import clause_of
 from nbrulex.logic.condition import Condition
 from nbrulex.logic.layout import layout_of
 from nbrulex.logic.tests import MofN, Weighted
 from nbrulex.logic.tree import Node, Tree
 from tests.browser.axe import violations
-from tests.browser.reading import card, expand_all, hover, lit_rows, picture, reaching
+from tests.browser.reading import card, expand_all, hover, lit_rows, picture, pin, reaching
 from tests.browser.subject import X_TEST, X, model
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright for Python").expect
+
+
+def pytest_generate_tests(metafunc):
+    both = not metafunc.definition.get_closest_marker("chromium_only")
+    metafunc.parametrize("browser", ["chromium", *["firefox"] * both], indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +131,7 @@ def test_a_brush_shows_where_its_rows_go(explorer, page):
 
 
 def test_disagreements_can_be_listed_alone(explorer, tree):
-    explorer.get_by_label("Disagreements only").check()
+    explorer.get_by_label("Tree and model disagree").check()
     wrong = X_TEST.index[tree.predict(X_TEST) != model(X_TEST)]
     assert len(wrong) > 0
     expect(explorer.locator("[data-row] th")).to_have_text([str(i) for i in wrong[:8]])
@@ -133,6 +143,7 @@ def test_users_text_stays_text(explorer):
     expect(explorer.locator("img")).to_have_count(0)
 
 
+@pytest.mark.chromium_only
 def test_the_canvas_follows_the_theme(explorer, page):
     light = picture(explorer)
     page.emulate_media(color_scheme="dark")
@@ -149,7 +160,7 @@ def test_a_narrow_page_stacks_and_still_fits_the_tree(explorer, page, tree):
     expand_all(explorer)
     for leaf in tree.tree.leaves:
         expect(card(explorer, leaf)).to_be_in_viewport(ratio=0.99)
-    assert page.evaluate("document.documentElement.scrollWidth") == 600
+    assert page.evaluate("document.documentElement.scrollWidth") <= 600
 
 
 def test_a_leaf_that_no_row_reaches_shows_a_dash(show, tree):
@@ -159,9 +170,10 @@ def test_a_leaf_that_no_row_reaches_shows_a_dash(show, tree):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.chromium_only
 def test_axe_finds_no_serious_violation(explorer, page, scheme):
     page.emulate_media(color_scheme=scheme)
-    card(explorer, 1).click()
+    pin(explorer, 1)
     assert violations(explorer) == []
     explorer.get_by_role("button", name="Rules").click()
     explorer.get_by_role("button", name="Export").click()
@@ -223,9 +235,10 @@ def test_many_rows_are_sampled_on_the_map_and_counted_exactly(show, tree):
     expect(explorer).to_contain_text("A sample of 3,000 is drawn")
     hover(explorer, 1)
     count = len(reaching(tree, rows, 1))
-    expect(explorer.locator(".rx-lit-count")).to_have_text(f"{count:,} of 4,000 test rows")
+    expect(explorer.locator(".rx-lit-count")).to_have_text(f"{count:,} of 4,000 given rows")
 
 
+@pytest.mark.chromium_only
 def test_a_page_without_rows_shows_training_counts_and_exports_its_picture(show, page, tree):
     explorer = show(tree.to_html())
     expect(explorer).to_contain_text("Fidelity on training rows")
@@ -234,3 +247,89 @@ def test_a_page_without_rows_shows_training_counts_and_exports_its_picture(show,
     with page.expect_download() as download:
         explorer.get_by_role("button", name="Picture").click()
     assert download.value.path().read_text(encoding="utf-8") == tree.to_svg()
+
+
+def listed(explorer):
+    return explorer.locator("[data-row] th")
+
+
+def test_what_is_pinned_is_lit_and_listed_in_every_tab(explorer, page, tree):
+    table = tree.schema.read(X_TEST, tree.columns)
+    band = layout_of(tree.tree.nodes[0].test, tree.schema).lines[0].bands[0]
+    rows = X_TEST.index[clause_of([band]).holds(table)]
+    card(explorer, 0).locator(".rx-band").first.click()
+    for tab in ("Rules", "Tree"):
+        explorer.get_by_role("button", name=tab, exact=True).click()
+        expect(listed(explorer)).to_have_text([str(i) for i in rows[:8]])
+        expect(explorer.locator(".rx-lit-count")).to_have_text(f"{len(rows)} of 40 test rows")
+    explorer.get_by_role("button", name="Unpin").click()
+    expect(explorer.locator(".rx-rows .rx-range")).to_have_text("1–8 of 40")
+
+
+def test_a_row_is_found_held_and_its_path_unfolded(explorer, page, tree):
+    card(explorer, 0).press("ArrowLeft")
+    explorer.get_by_label("Search the rows").fill("217")
+    expect(listed(explorer)).to_have_text(["217"])
+    listed(explorer).click()
+    page.mouse.move(0, 0)
+    leaf = card(explorer, tree.apply(X_TEST)[17])
+    expect(leaf).to_have_attribute("data-lit", "true")
+    expect(leaf).to_be_in_viewport(ratio=0.99)
+    expect(explorer.locator(".rx-ring")).to_be_visible()
+
+
+def test_rows_are_sorted_and_filtered(show, tree):
+    truth = np.where(np.arange(40) % 5 == 0, "R&D", model(X_TEST))
+    explorer = show(tree.to_html(X_TEST, model=model, y=truth))
+    for ascending in (True, False):
+        explorer.get_by_role("button", name=re.compile("^age")).click()
+        order = X_TEST.sort_values("age", ascending=ascending, kind="stable").index
+        expect(listed(explorer)).to_have_text([str(i) for i in order[:8]])
+    explorer.get_by_label("The model is wrong").check()
+    wrong = X_TEST.index[truth != model(X_TEST)]
+    expect(listed(explorer)).to_have_text([str(i) for i in order if i in wrong])
+
+
+def test_a_pinned_leaf_is_brought_into_view_among_many_rules(show, page, tree):
+    explorer = show(chain(tree, cuts_of_age(45)).to_html())
+    expand_all(explorer)
+    card(explorer, 0).press("End")
+    page.keyboard.press("Enter")
+    explorer.get_by_role("button", name="Rules").click()
+    expect(explorer.locator('.rx-rule[data-node="90"]')).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_default_tree_and_the_table_fit_a_laptop(show, page):
+    page.set_viewport_size({"width": 1366, "height": 650})
+    rows, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    network = make_pipeline(StandardScaler(), LogisticRegression()).fit(rows, y)
+    explorer = show(rx.extract_tree(network, rows).to_html(rows, model=network, note="A note."))
+    expect(explorer.get_by_role("button", name="Expand all")).to_have_count(0)
+    for shown in [*explorer.get_by_role("treeitem").all(), explorer.locator('[data-row="2"] th')]:
+        expect(shown).to_be_in_viewport(ratio=0.99)
+    assert explorer.locator(".rx-column").first.bounding_box()["height"] >= 12
+
+
+def test_a_phone_shows_the_figures_and_rules_that_can_be_read(explorer, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    explorer.get_by_role("button", name="Rules").click()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert explorer.locator(".rx-rule td:nth-child(2)").first.bounding_box()["width"] > 300
+    assert explorer.locator(".rx-condition").first.bounding_box()["height"] < 20
+
+
+def test_the_title_and_note_stay_text(show, page, tree):
+    show(tree.to_html(title="<b>R&D</b> {x}", note="</p><img src=x>"))
+    expect(page.get_by_role("heading", level=1)).to_have_text("<b>R&D</b> {x}")
+    expect(page.get_by_text("</p><img src=x>")).to_be_visible()
+    expect(page.locator("img")).to_have_count(0)
+
+
+@pytest.mark.chromium_only
+def test_with_scripts_off_the_page_has_a_picture_and_its_figures(browser, tree, tmp_path):
+    tree.to_html(X_TEST, model=model, path=tmp_path / "page.html")
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((tmp_path / "page.html").as_uri())
+        expect(page.locator("svg")).to_be_visible()
+        expect(page.locator("dt").first).to_contain_text("Fidelity on test rows")

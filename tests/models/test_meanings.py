@@ -201,7 +201,7 @@ def test_a_function_gets_test_columns_in_the_order_of_training():
         return rows.to_numpy()[:, 0] > 50
 
     assert rx.evaluate(rx.extract_tree(model, X), model, X.iloc[:, ::-1]).fidelity == 1
-    assert rx.explore(model, X, X_test=X.iloc[:, ::-1])._view["figures"][0][1] == "100.0%"
+    assert rx.explore(model, X, X_test=X.iloc[:, ::-1])._view["figures"][0]["value"] == "100.0%"
 
 
 def test_lightgbm_is_not_given_columns_that_it_never_saw():

@@ -26,7 +26,7 @@ def shell(tmp_path):
 def test_explore_is_the_public_call(shell):
     explorer = shell.run_line_magic("explore", "model X held y size_limit=2 method='paper'")
     assert explorer.explanation == rx.extract_tree(model, X, size_limit=2, method="paper")
-    explorer._pinned = "root"
+    explorer._pinned = {"part": "root"}
     assert explorer.selected_rows.equals(X[::5])
 
 

@@ -36,18 +36,18 @@ def test_selected_rows_are_those_that_fire_the_pinned_rule_or_head():
     keys = {part["name"]: part["key"] for part in viewer._view["nodes"]}
     site, weak, tata, g, _ = firing()
     for name, rows in {"Rule 1: weak": weak, "box": tata | g, "Default": ~site & ~weak}.items():
-        viewer._pinned = keys[name]
+        viewer._pinned = {"part": keys[name]}
         assert viewer.selected_rows.equals(DNA[rows])
 
 
 def test_the_figures_are_those_of_evaluate():
     figures = rx.view(explained(), DNA, model=model, y=Y)._view["figures"]
     fidelity = f"{rx.evaluate(explained(), model, DNA).fidelity:.1%}"
-    assert [value for _, value, _ in figures] == [fidelity, fidelity, "4", "0"]
+    assert [figure["value"] for figure in figures] == [fidelity, fidelity, "4"]
 
 
 def test_rules_that_are_only_a_default_can_be_shown(net):
     explorer = rx.explore(net, DNA, max_conditions=0)
     assert explorer.explanation.n_conditions == 0
     assert json.loads(json.dumps(explorer._view, allow_nan=False))["kind"] == "rules"
-    assert "Predict" in explorer._repr_mimebundle_()[0]["image/svg+xml"]
+    assert "Predict" in explorer._picture()

@@ -152,7 +152,7 @@ def test_the_index_changes_nothing(extract):
 def test_a_selection_is_exactly_its_rows_under_any_index(index):
     X = pd.DataFrame({"soil": SOIL, "rain": NOISE}, index=index)
     viewer = rx.view(rx.extract_tree(lambda rows: rows["soil"] == "sand", X), X)
-    viewer._pinned = viewer._view["nodes"][1]["key"]
+    viewer._pinned = {"part": viewer._view["nodes"][1]["key"]}
     pd.testing.assert_frame_equal(viewer.selected_rows, X[SOIL == "sand"])
 
 

@@ -7,7 +7,7 @@ from nbrulex.logic.tests import MofN
 from nbrulex.logic.tree import Node, Tree
 from nbrulex.table.schema import Column, Schema
 from nbrulex.views.rows import Rows
-from nbrulex.views.state import Keys
+from nbrulex.views.state import Keys, Origin
 from nbrulex.views.tree import TreeView
 
 SCHEMA = Schema((Column("age", "number"),))
@@ -24,13 +24,17 @@ X = pd.DataFrame({"age": [70, 20, 65]})
 
 
 def drawn(rows):
-    return TreeView(TREE, SCHEMA, 0, rows, Keys()).state([])
+    return TreeView(TREE, Origin(SCHEMA, 0, has_model=True), rows, Keys()).state([])
+
+
+def first_figure(state):
+    return state["figures"][0]["name"], state["figures"][0]["value"]
 
 
 def test_without_rows_the_figures_say_that_they_come_from_training():
     state = drawn(None)
     assert state["columns"] == []
-    assert state["figures"][0][:2] == ("Fidelity on training rows", "90.0%")
+    assert first_figure(state) == ("Fidelity on training rows", "90.0%")
 
 
 def test_rows_are_counted_by_the_models_answer_even_one_new_to_the_tree():
@@ -42,12 +46,12 @@ def test_rows_are_counted_by_the_models_answer_even_one_new_to_the_tree():
 
 def test_without_the_model_no_fidelity_is_claimed():
     state = drawn(Rows(X, SCHEMA, truth=["ill", "ill", "ill"]))
-    assert state["figures"][0] == ("Accuracy", "66.7%", "")
+    assert first_figure(state) == ("Accuracy", "66.7%")
     assert {node["agree"] for node in state["nodes"]} == {None}
 
 
 def test_buffers_hold_leaves_and_a_bitmap_for_each_condition():
-    view = TreeView(TREE, SCHEMA, 0, Rows(X, SCHEMA), Keys())
+    view = TreeView(TREE, Origin(SCHEMA, 0, has_model=True), Rows(X, SCHEMA), Keys())
     leaves, answers, truth, bitmaps = view.buffers()
     assert np.frombuffer(leaves, "<i4").tolist() == [1, 2, 1]
     assert answers == truth == b""
@@ -89,3 +93,27 @@ def test_one_row_with_nothing_in_it_still_has_a_place():
 def test_a_column_of_lists_can_be_an_axis():
     rows = Rows(X.assign(tags=[["a"], ["b"], ["a"]]), SCHEMA)
     assert [text for _, text in rows.axis(3).ticks] == ["['a']", "['b']"]
+
+
+def test_an_axis_with_many_categories_has_labels():
+    towns = [f"town {i:02}" for i in range(30)]
+    assert [text for _, text in Rows(pd.DataFrame({"age": towns}), SCHEMA).axis(2).ticks] == towns
+
+
+@pytest.mark.parametrize(
+    ("search", "column", "descending", "found"),
+    [
+        ("", 1, False, [2, 0, 3, 1]),
+        ("", 1, True, [0, 3, 2, 1]),
+        ("", 0, True, [3, 2, 1, 0]),
+        (" BATH", 1, False, [2, 0]),
+        ("70", None, False, [0, 3]),
+        ("7", None, False, []),
+        ("c-3", None, False, [2]),
+        ("missing", None, False, [1, 3]),
+    ],
+)
+def test_rows_are_found_and_sorted(search, column, descending, found):
+    cells = {"age": [70, None, 9, 70], "town": ["Bath", "Ely", "Bathgate", None]}
+    rows = Rows(pd.DataFrame(cells, index=["c-1", "c-2", "c-3", "c-4"]), SCHEMA)
+    assert rows.found(search, column, descending).tolist() == found

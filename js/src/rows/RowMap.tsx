@@ -1,57 +1,53 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Host, useLoaded } from "../host";
+import type { Host } from "../host";
 import { whole } from "../numbers";
-import { type Mask, type Rows, type Selection, sizeOf } from "../selection";
+import type { Selection } from "../selection";
 import { useSize } from "../size";
-import { type Axis, MOST_POINTS, type Point, paint, plotOf, rowNear, rowsWithin } from "./plot";
+import type { Brush } from "../wire";
+import { useAxes } from "./axes";
+import { type Rows, sizeOf } from "./covered";
+import { MOST_POINTS, type Plot, type Point, paint, plotOf, rowNear } from "./plot";
 
 interface Props {
   host: Host;
   selection: Selection;
   rows: Rows;
-  lit: Mask | null;
-  brush(mask: Mask | null): void;
-}
-
-function useAxis(host: Host, axis: number): Axis | null {
-  return useLoaded(async () => {
-    const { ticks, buffers } = await host.ask("axis", { axis });
-    return { ticks, positions: new Uint16Array(buffers[0] as ArrayBuffer) };
-  }, [axis]);
 }
 
 const pointOf = (event: MouseEvent): Point => [event.offsetX, event.offsetY];
 
-function rectangle([[x0, y0], [x1, y1]]: [Point, Point]) {
-  const [left, top, width, height] = [
-    Math.min(x0, x1),
-    Math.min(y0, y1),
-    Math.abs(x1 - x0),
-    Math.abs(y1 - y0),
-  ].map((n) => `${n}px`);
-  return { left, top, width, height };
+function brushOf(plot: Plot, axes: number[], from: Point, to: Point): Brush {
+  const [a, b] = [plot.positionsAt(from), plot.positionsAt(to)];
+  const range = (side: 0 | 1): Point => [Math.min(a[side], b[side]), Math.max(a[side], b[side])];
+  return { axes, ranges: [range(0), range(1)] };
 }
 
-export function RowMap({ host, selection, rows, lit, brush }: Props) {
-  const { view, hovered } = selection;
+function rectangle(plot: Plot, { ranges: [x = [0, 0], y = [0, 0]] }: Brush) {
+  const [[left, top], [right, bottom]] = [plot.pointAt([x[0], y[1]]), plot.pointAt([x[1], y[0]])];
+  return {
+    left: `${left}px`,
+    top: `${top}px`,
+    width: `${right - left}px`,
+    height: `${bottom - top}px`,
+  };
+}
+
+export function RowMap({ host, selection, rows }: Props) {
+  const { view, hovered, pinned, active } = selection;
+  const lit = selection.inHovered ?? selection.inPinned;
   const canvas = useRef<HTMLCanvasElement>(null);
   const size = useSize(canvas);
-  const [axes, setAxes] = useState({ x: 0, y: 1 });
-  const x = useAxis(host, axes.x);
-  const y = useAxis(host, axes.y);
+  const [chosen, setChosen] = useState(pinned?.brush?.axes ?? [0, 1]);
+  const [loaded, stale] = useAxes(host, chosen);
+  const [x, y] = loaded ?? [];
   const plot = useMemo(() => x && y && plotOf(x, y, size), [x, y, size]);
-  const [box, setBox] = useState<[Point, Point] | null>(null);
   const anchor = useRef<Point | null>(null);
+  const dragged = useRef<Brush | null>(null);
 
   const repaint = () => {
     if (canvas.current && plot) paint(canvas.current, plot, rows, lit);
   };
-  const clear = () => {
-    setBox(null);
-    brush(null);
-  };
   useLayoutEffect(repaint, [plot, rows, lit]);
-  useLayoutEffect(clear, [plot]);
   // Lab hides the page while it swaps themes, so no transition runs. It names the theme on the body.
   useLayoutEffect(() => {
     const observer = new MutationObserver(repaint);
@@ -60,35 +56,46 @@ export function RowMap({ host, selection, rows, lit, brush }: Props) {
   });
 
   const move = (event: PointerEvent) => {
-    if (!plot) return;
+    if (!plot || stale) return;
     const [from, here] = [anchor.current, pointOf(event)];
     if (!from) {
       const row = rowNear(plot, here);
       if (row !== hovered?.row) selection.hover(row === undefined ? null : { row });
     } else if (Math.hypot(here[0] - from[0], here[1] - from[1]) > 4) {
-      selection.hover(null);
-      setBox([from, here]);
-      brush(rowsWithin(plot, rows, from, here));
+      dragged.current = brushOf(plot, chosen, from, here);
+      selection.hover({ brush: dragged.current });
     }
   };
   const start = (event: PointerEvent) => {
     canvas.current?.setPointerCapture(event.pointerId);
-    anchor.current = pointOf(event);
-    clear();
+    [anchor.current, dragged.current] = [pointOf(event), null];
+  };
+  const finish = (event: PointerEvent) => {
+    if (!plot || stale || !anchor.current) return;
+    const [brush, row] = [dragged.current, rowNear(plot, pointOf(event))];
+    selection.pin(brush ? { brush } : row === undefined ? null : { row });
+    selection.hover(null);
   };
 
   const total = rows.leaves.length;
-  const ring = hovered?.row === undefined ? undefined : plot?.at(hovered.row);
+  const ring = active?.row === undefined ? undefined : plot?.at(active.row);
+  const brush = hovered?.brush ?? pinned?.brush;
+  const box =
+    plot && brush?.axes.join() === [x?.number, y?.number].join() && rectangle(plot, brush);
   return (
     <div class="rx-map">
       <div class="rx-toolbar">
-        {(["x", "y"] as const).map((side) => (
+        {["x", "y"].map((side, place) => (
           <label key={side}>
             {side}
             <select
               aria-label={`${side} axis`}
-              value={axes[side]}
-              onChange={(e) => setAxes({ ...axes, [side]: e.currentTarget.selectedIndex })}
+              value={chosen[place]}
+              onChange={(e) =>
+                setChosen(
+                  chosen.map((old, i) => (i === place ? e.currentTarget.selectedIndex : old)),
+                )
+              }
             >
               {view.axes.map((name, i) => (
                 <option key={i} value={i}>
@@ -99,7 +106,7 @@ export function RowMap({ host, selection, rows, lit, brush }: Props) {
           </label>
         ))}
       </div>
-      <div class="rx-plot">
+      <div class="rx-plot" data-stale={stale}>
         {/* A new theme changes the canvas's CSS colour, whose transition asks for a repaint. */}
         <canvas
           ref={canvas}
@@ -108,12 +115,13 @@ export function RowMap({ host, selection, rows, lit, brush }: Props) {
           onTransitionEnd={repaint}
           onPointerDown={start}
           onPointerMove={move}
+          onPointerUp={finish}
           onLostPointerCapture={() => {
             anchor.current = null;
           }}
           onPointerLeave={() => selection.hover(null)}
         />
-        {box && <div class="rx-brush" style={rectangle(box)} />}
+        {box && <div class="rx-brush" style={box} />}
         {ring && <div class="rx-ring" style={{ left: `${ring[0]}px`, top: `${ring[1]}px` }} />}
       </div>
       <small class="rx-line">

@@ -1,11 +1,14 @@
 import { Memo } from "../Memo";
-import { hoverHandlers, isOnPath, type Selection } from "../selection";
+import { useRevealed } from "../reveal";
+import { headOf } from "../rows/covered";
+import { endOfPath, hoverHandlers, isOnPath, type Selection } from "../selection";
 import type { Compared, Test } from "../wire";
 import { Body } from "./Body";
 
 /** The theory that the network started from, beside the rules that came out of it. */
 export function Changes({ selection }: { selection: Selection }) {
-  const { view, rows, hovered } = selection;
+  const { view, rows, active, pinned } = selection;
+  const list = useRevealed(headOf(view, endOfPath(selection, pinned)), [pinned]);
   const head = ({ name, node, ruler, before, after, changes }: Compared) => {
     const side = (bodies: Test[][], at: number | null) =>
       bodies.length === 0 ? (
@@ -18,7 +21,7 @@ export function Changes({ selection }: { selection: Selection }) {
     // A long sequence scrolls within its cell, so the keyboard must be able to reach each.
     const cell = { tabIndex: 0, ...(node !== null && hoverHandlers(selection, { node })) };
     return (
-      <tbody class="rx-compared">
+      <tbody class="rx-compared" data-node={node}>
         <tr class="rx-heading">
           <td colSpan={2}>
             <b>{name}</b>
@@ -44,7 +47,7 @@ export function Changes({ selection }: { selection: Selection }) {
   };
   return (
     <div class="rx-rules">
-      <div class="rx-scroll">
+      <div class="rx-scroll" ref={list}>
         <table class="rx-halves" aria-label="Changes">
           <thead>
             <tr>
@@ -53,8 +56,8 @@ export function Changes({ selection }: { selection: Selection }) {
             </tr>
           </thead>
           {view.comparison.map((compared) => {
-            const touched = hovered && (hovered.node ?? compared.node) === compared.node;
-            const inputs = [view, rows, touched && hovered];
+            const touched = active && (active.node ?? compared.node) === compared.node;
+            const inputs = [view, rows, pinned, touched && active];
             return <Memo key={compared.name} inputs={inputs} draw={() => head(compared)} />;
           })}
         </table>

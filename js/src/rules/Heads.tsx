@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import { ClassBar, ClassName } from "../classes";
 import { counted, sum, whole } from "../numbers";
-import { hoverHandlers, isOnPath, partAt, type Selection } from "../selection";
+import { useRevealed } from "../reveal";
+import { headOf, partAt } from "../rows/covered";
+import { endOfPath, hoverHandlers, isOnPath, isSame, type Selection } from "../selection";
 
 /** A head opens by itself while the list is shorter than this. */
 const ROOMY = 40;
@@ -15,14 +17,9 @@ interface Item {
 }
 
 /** The heads that predict, each over those that it rests on. Definitions are left out. */
-export function Heads({
-  selection,
-  brushedCounts,
-}: {
-  selection: Selection;
-  brushedCounts: number[] | null;
-}) {
-  const { view } = selection;
+export function Heads({ selection }: { selection: Selection }) {
+  const { view, pinned, brushedCounts } = selection;
+  const scrolled = useRevealed(headOf(view, endOfPath(selection, pinned)), [pinned]);
   const { sections } = view;
   const [chosen, setChosen] = useState<Record<string, boolean>>({});
   const [focused, setFocused] = useState("");
@@ -53,7 +50,7 @@ export function Heads({
         ArrowUp: () => (here.previousElementSibling as HTMLElement | null)?.focus(),
         ArrowLeft: () => toggle(false),
         ArrowRight: () => toggle(true),
-        Enter: () => selection.pin(node),
+        Enter: () => selection.pin({ node }),
       }[event.key];
       if (!action) return;
       event.preventDefault();
@@ -69,11 +66,11 @@ export function Heads({
         tabIndex={item === current ? 0 : -1}
         aria-level={level}
         aria-expanded={open}
-        aria-selected={selection.pinned === node}
+        aria-selected={isSame(pinned, { node })}
         data-node={node}
         data-lit={isOnPath(selection, node)}
         style={{ "--rx-level": level }}
-        onClick={() => selection.pin(node)}
+        onClick={() => selection.pin({ node })}
         onKeyDown={onKeyDown}
         {...hoverHandlers(selection, { node })}
       >
@@ -109,7 +106,7 @@ export function Heads({
   };
   return (
     <div class="rx-rules">
-      <div class="rx-scroll" role="tree" aria-label="Heads">
+      <div class="rx-scroll" ref={scrolled} role="tree" aria-label="Heads">
         {items.map(row)}
       </div>
     </div>

@@ -2,7 +2,9 @@ import { useMemo, useState } from "preact/hooks";
 import { ClassName } from "../classes";
 import { Memo } from "../Memo";
 import { counted, percent, sum, whole } from "../numbers";
-import { hoverHandlers, isOnPath, partAt, type Selection } from "../selection";
+import { useRevealed } from "../reveal";
+import { nodeAt, partAt } from "../rows/covered";
+import { endOfPath, hoverHandlers, isOnPath, isSame, type Selection } from "../selection";
 import type { Section, ViewState } from "../wire";
 import { Body } from "./Body";
 
@@ -44,20 +46,14 @@ function Filter(props: {
   );
 }
 
-export function RuleTable({
-  selection,
-  brushedCounts,
-}: {
-  selection: Selection;
-  brushedCounts: number[] | null;
-}) {
-  const { view } = selection;
+export function RuleTable({ selection }: { selection: Selection }) {
+  const { view, pinned, brushedCounts } = selection;
   const [sort, setSort] = useState({ by: "size" as Column, sign: -1 });
   const [chosenHead, setHead] = useState("");
   const [chosenFeature, setFeature] = useState("");
   const [withDefinitions, setWithDefinitions] = useState(false);
   const [closed, setClosed] = useState<Record<string, boolean>>({});
-  const [limit, setLimit] = useState(BATCH);
+  const [scrolledTo, setScrolledTo] = useState(BATCH);
   const isTree = view.kind === "tree";
   const sectionAt = (section: number) => view.sections[section] as Section;
   const every = useMemo(() => measured(view), [view]);
@@ -80,12 +76,21 @@ export function RuleTable({
     .filter((rule) => !feature || rule.features.includes(feature))
     .sort((a, b) => a.section - b.section || sort.sign * (a[sort.by] - b[sort.by]));
   const unfolded = rules.filter((rule) => !closed[sectionAt(rule.section).name]);
+  const end = endOfPath(selection, pinned);
+  const pinnedAt = unfolded.findIndex(({ node, section, used }) => {
+    if (end === undefined) return used.includes(pinned?.condition ?? -1);
+    return isTree
+      ? end <= node && node < nodeAt(view, end).end
+      : [node, sectionAt(section).node].includes(end);
+  });
+  const list = useRevealed(unfolded[pinnedAt]?.node, [pinned]);
+  const limit = Math.max(scrolledTo, pinnedAt + 1);
   const drawn = unfolded.slice(0, limit);
   const lastSection = unfolded[limit]?.section ?? view.sections.length;
   const drawMore = ({ scrollTop, scrollHeight, clientHeight }: Element) =>
     scrollHeight - scrollTop < 2 * clientHeight &&
     limit < unfolded.length &&
-    setLimit(limit + BATCH);
+    setScrolledTo(limit + BATCH);
   const direction = sort.sign < 0 ? "descending" : "ascending";
 
   const ruleRow = ({ node, section, body, label, size, agree }: (typeof all)[number]) => (
@@ -94,9 +99,9 @@ export function RuleTable({
       tabIndex={0}
       data-node={node}
       data-lit={isOnPath(selection, node)}
-      data-pinned={selection.pinned === node}
-      onClick={() => selection.pin(node)}
-      onKeyDown={(e) => e.key === "Enter" && selection.pin(node)}
+      data-pinned={isSame(pinned, { node })}
+      onClick={() => selection.pin({ node })}
+      onKeyDown={(e) => e.key === "Enter" && selection.pin({ node })}
       {...hoverHandlers(selection, { node })}
     >
       <td>
@@ -126,11 +131,11 @@ export function RuleTable({
   );
 
   const memoRow = (rule: (typeof all)[number]) => {
-    const { rows, pinned, hovered } = selection;
-    const ticked = !isTree && hovered?.row !== undefined;
+    const { rows, active } = selection;
+    const ticked = !isTree && active?.row !== undefined;
     const touched =
-      ticked || isOnPath(selection, rule.node) || rule.used.includes(hovered?.condition ?? -1);
-    const inputs = [view, rows, pinned, brushedCounts, touched && hovered];
+      ticked || isOnPath(selection, rule.node) || rule.used.includes(active?.condition ?? -1);
+    const inputs = [view, rows, pinned, brushedCounts, touched && active];
     return <Memo key={rule.node} inputs={inputs} draw={() => ruleRow(rule)} />;
   };
 
@@ -153,7 +158,7 @@ export function RuleTable({
           </label>
         )}
       </div>
-      <div class="rx-scroll" onScroll={(e) => drawMore(e.currentTarget)}>
+      <div class="rx-scroll" ref={list} onScroll={(e) => drawMore(e.currentTarget)}>
         <table aria-label="Rules">
           <thead>
             <tr>
@@ -169,7 +174,7 @@ export function RuleTable({
                     class="rx-plain"
                     onClick={() => setSort({ by, sign: by === sort.by ? -sort.sign : -1 })}
                   >
-                    {COLUMNS[by]}
+                    {by === "fidelity" && view.reference === "labels" ? "Accuracy" : COLUMNS[by]}
                     {by === sort.by && (sort.sign < 0 ? " ↓" : " ↑")}
                   </button>
                 </th>

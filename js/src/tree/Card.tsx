@@ -2,7 +2,8 @@ import { ConditionLabel, type Place } from "../Conditions";
 import { ClassBar, ClassName, colourOf } from "../classes";
 import { counted, sum, whole } from "../numbers";
 import { PointsTable } from "../PointsTable";
-import { hoverHandlers, isOnPath, nodeAt, nodesOf, type Selection } from "../selection";
+import { nodeAt, nodesOf } from "../rows/covered";
+import { hoverHandlers, isOnPath, isSame, type Selection } from "../selection";
 import type { Test } from "../wire";
 import { linesOf } from "./layout";
 
@@ -58,7 +59,7 @@ export function Card(props: Props) {
       aria-setsize={siblings.length}
       aria-posinset={siblings.indexOf(index) + 1}
       aria-expanded={node.test ? open : undefined}
-      aria-selected={selection.pinned === index}
+      aria-selected={isSame(selection.pinned, { node: index })}
       data-node={index}
       data-lit={lit}
       data-faded={brushed === 0}
@@ -68,7 +69,7 @@ export function Card(props: Props) {
           ? { "--rx-lines": linesOf(node.test, props.mostLines) }
           : { "--rx-leaf": colourOf(node.label) }
       }
-      onClick={() => selection.pin(index)}
+      onClick={() => selection.pin({ node: index })}
       onKeyDown={onKeyDown}
       {...hoverHandlers(selection, { node: index })}
     >
@@ -96,7 +97,11 @@ export function Card(props: Props) {
           {counted(total, "row")}
         </span>
         {wrong > 0 && (
-          <span title={`The model disagrees on ${counted(wrong, "row")}`}>✕ {whole(wrong)}</span>
+          <span
+            title={`On these, the ${view.reference === "model" ? "model's answer" : "true label"} is another class`}
+          >
+            {whole(wrong)} {wrong === 1 ? "differs" : "differ"}
+          </span>
         )}
       </small>
       {node.test && (

@@ -1,7 +1,8 @@
 import { colourOf } from "../classes";
 import { Memo } from "../Memo";
 import { clamp, sum } from "../numbers";
-import { endOfPath, isOnPath, nodeAt, nodesOf, type Selection } from "../selection";
+import { nodeAt, nodesOf } from "../rows/covered";
+import { endOfPath, isOnPath, type Selection } from "../selection";
 
 /** Where a card is. */
 export interface Place {
@@ -35,7 +36,7 @@ const middle = ({ top, bottom }: Place) => (top + bottom) / 2;
 export function Edges({ selection, places }: { selection: Selection; places: Map<number, Place> }) {
   const { view } = selection;
   const perRow = FULL / Math.max(1, sum(nodeAt(view, 0).counts));
-  const tracing = (endOfPath(selection) ?? 0) > 0;
+  const tracing = (endOfPath(selection, selection.active) ?? 0) > 0;
   const edges = nodesOf(view).flatMap((parent, i) => {
     const from = places.get(i);
     if (!from) return [];
@@ -51,7 +52,7 @@ export function Edges({ selection, places }: { selection: Selection; places: Map
         ? shaft(from.left + 30 - width / 2, from.bottom, to.top)
         : ribbon(from.right, leaving, to.left, middle(to) - width / 2, width);
       if (!isBelow(child)) leaving += width;
-      const lit = tracing ? isOnPath(selection, child) : undefined;
+      const lit = isOnPath(selection, child);
       const draw = () => (
         <g class="rx-edge" data-lit={lit}>
           {width < 1 && <path class="rx-thread" d={stripe(width / 2, width / 2)} />}
@@ -66,7 +67,7 @@ export function Edges({ selection, places }: { selection: Selection; places: Map
     });
   });
   return (
-    <svg class="rx-edges" aria-hidden="true">
+    <svg class="rx-edges" data-tracing={tracing} aria-hidden="true">
       {edges}
     </svg>
   );

@@ -1,18 +1,19 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Host, useTrait } from "../host";
 import { Memo } from "../Memo";
-import { isOnPath, nodeAt, nodesOf, type Selection } from "../selection";
+import { nodeAt, nodesOf } from "../rows/covered";
+import { endOfPath, isOnPath, type Selection } from "../selection";
 import { useSize } from "../size";
+import type { TreeNode } from "../wire";
 import { Card } from "./Card";
 import { Edges, type Place } from "./Edges";
-import { chainsOf, opening, TALLEST, visibleNodes } from "./layout";
+import { chainsOf, opening, visibleNodes } from "./layout";
 import { useZoom } from "./zoom";
 
 interface Props {
   host: Host;
   selection: Selection;
-  brushedCounts: number[] | null;
 }
 
 function measure(content: HTMLElement | null): Map<number, Place> {
@@ -31,8 +32,8 @@ function measure(content: HTMLElement | null): Map<number, Place> {
 }
 
 /** The browser lays the cards out, so text of any script fits; the edges are drawn to match. */
-export function TreeView({ host, selection, brushedCounts }: Props) {
-  const { view } = selection;
+export function TreeView({ host, selection }: Props) {
+  const { view, pinned, brushedCounts } = selection;
   const viewport = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const room = useSize(viewport);
@@ -41,13 +42,13 @@ export function TreeView({ host, selection, brushedCounts }: Props) {
   const chains = useMemo(() => chainsOf(view), [view]);
   const atFirst = useMemo(() => opening(view, chains, room.width), [chains, room.width]);
   const [places, setPlaces] = useState(new Map<number, Place>());
-  const zoom = useZoom(room, extent, places.get(0));
+  const zoom = useZoom(room, extent, view.version, places.get(0));
   const [current, setCurrent] = useState(0);
   // It never shrinks again, so that folding or a new tree does not move the page under the pointer.
   const tallest = useRef(0);
   if (room.width > 0 && extent.width > 0) {
     const needed = extent.height * Math.min(1, room.width / extent.width) + 28;
-    tallest.current = Math.min(TALLEST, Math.max(tallest.current, Math.ceil(needed)));
+    tallest.current = Math.max(tallest.current, Math.min(atFirst.tallest, Math.ceil(needed)));
   }
   const refocus = useRef<number | null>(null);
   // Folding a chain's test makes its card anew, which would drop the keyboard's focus.
@@ -74,12 +75,34 @@ export function TreeView({ host, selection, brushedCounts }: Props) {
     zoom.fit();
   };
 
+  const cardOf = (i?: number | null) =>
+    content.current?.querySelector<HTMLElement>(`[data-node="${i}"]`);
+  // What is pinned is unfolded, and then brought into view once the cards have their places.
+  const hasPinned = (node: TreeNode) => node.test?.conditions.includes(pinned?.condition ?? -1);
+  const pinnedAt = endOfPath(selection, pinned) ?? nodesOf(view).findIndex(hasPinned);
+  useLayoutEffect(() => {
+    const above = nodesOf(view).filter(
+      ({ end }, i) => i < pinnedAt && pinnedAt < end && !isOpen(i),
+    );
+    if (above.length === 0 || room.width === 0) return;
+    host.set("_collapsed", {
+      ...collapsed,
+      ...Object.fromEntries(above.map((n) => [n.key, false])),
+    });
+  }, [pinned, room.width > 0]);
+  const isPlaced = places.has(pinnedAt) && room.width > 0;
+  useEffect(() => {
+    const card = cardOf(pinnedAt);
+    if (card && isPlaced) zoom.reveal(card);
+  }, [pinned, isPlaced, room.height]);
+
   const focus = (i: number | null | undefined) => {
-    const card = content.current?.querySelector<HTMLElement>(`[data-node="${i}"]`);
+    const card = cardOf(i);
     if (!card) return;
     setCurrent(i ?? 0);
     card.focus({ preventScroll: true });
     zoom.reveal(card);
+    requestAnimationFrame(() => card.scrollIntoView({ block: "nearest" }));
   };
   /** Goes round a test's conditions, which then light their rows as under the pointer. */
   const nextCondition = (node: number) => {
@@ -100,7 +123,7 @@ export function TreeView({ host, selection, brushedCounts }: Props) {
       ArrowLeft: () => (isOpen(i) ? fold() : focus(parent)),
       Home: () => focus(0),
       End: () => focus(visible.at(-1)),
-      Enter: () => selection.pin(i),
+      Enter: () => selection.pin(selection.hovered?.node === i ? selection.hovered : { node: i }),
       " ": () => nextCondition(i),
     };
     if (!actions[event.key]) return;
@@ -120,7 +143,7 @@ export function TreeView({ host, selection, brushedCounts }: Props) {
         brushedCounts,
         i === tabStop,
         zoom.transform,
-        isOnPath(selection, i) && selection.hovered,
+        isOnPath(selection, i) && selection.active,
       ]}
       draw={() => (
         <Card

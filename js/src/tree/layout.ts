@@ -1,14 +1,17 @@
 /** How a tree is arranged, and how much of it is open at first. */
 import { sum } from "../numbers";
-import { nodeAt, nodesOf } from "../selection";
+import { nodeAt, nodesOf } from "../rows/covered";
 import type { Size } from "../size";
 import type { Test, ViewState } from "../wire";
 
 /** Below this scale the text is too small to read, so a tree opens folded instead. */
-export const READABLE = 0.8;
+export const LEGIBLE = 0.72;
 /** The viewport grows with its tree, up to this height. */
-export const TALLEST = 600;
+const TALLEST = 600;
+/** What the rest of the explorer and of JupyterLab take, with the first rows of the table. */
+const AROUND = 360;
 const COLUMN_LENGTHS = [24, 18, 12, 40];
+const FEW_CLASSES = 4;
 const SHORTEST_CHAIN = 3;
 
 /** A long test is set in columns of equal length. */
@@ -46,7 +49,7 @@ function tableSize({ lines }: Test): Size {
   const bands = lines.map((line) => sum(line.bands.map((band) => 6.2 * breadth(band.text) + 30)));
   return {
     width: 70 + Math.min(180, 6.2 * name) + Math.min(420, Math.max(...bands)),
-    height: 48 + 17.4 * sum(bands.map((width) => Math.ceil(width / 420))),
+    height: 46 + 16 * sum(bands.map((width) => Math.ceil(width / 420))),
   };
 }
 
@@ -62,8 +65,8 @@ function cardSize(view: ViewState, test: Test, mostLines: number): Size {
   };
 }
 
-/** The tests to show at first: those with most rows, for as long as the tree stays readable. */
-function unfold(view: ViewState, chains: Set<number>, width: number, mostLines: number) {
+/** The tests to show at first: the way to each class's largest leaf, then those with most rows. */
+function unfold(view: ViewState, chains: Set<number>, room: Size, mostLines: number) {
   const open = new Set([0]);
   const estimate = (i: number): Size => {
     const { test, children } = nodeAt(view, i);
@@ -80,25 +83,41 @@ function unfold(view: ViewState, chains: Set<number>, width: number, mostLines: 
   };
   const scale = () => {
     const size = estimate(0);
-    return Math.min(1, (width - 28) / size.width, (TALLEST - 28) / size.height);
+    return Math.min(1, (room.width - 28) / size.width, (room.height - 28) / size.height);
   };
-  const bySize = nodesOf(view)
-    .map((node, i) => ({ node, i }))
-    .filter(({ node }) => node.test)
-    .sort((a, b) => b.node.trainingRows - a.node.trainingRows);
-  for (const { node, i } of bySize) {
-    if (node.parent === null || !open.has(node.parent)) continue;
-    open.add(i);
-    if (scale() < READABLE) open.delete(i);
+  const rowsAt = (i: number) => nodeAt(view, i).trainingRows;
+  const bySize = [...view.nodes.keys()].sort((a, b) => rowsAt(b) - rowsAt(a));
+  const largestLeaves = view.classes.flatMap(
+    (_, label) =>
+      bySize.find((i) => !nodeAt(view, i).test && nodeAt(view, i).label === label) ?? [],
+  );
+  for (const i of [...largestLeaves, ...bySize]) {
+    const way: number[] = [];
+    for (let at: number | null = i; at !== null && !open.has(at); at = nodeAt(view, at).parent) {
+      if (nodeAt(view, at).test) way.push(at);
+    }
+    if (way.length === 0 || (way.length > 1 && !largestLeaves.includes(i))) continue;
+    for (const at of way) open.add(at);
+    // The user can pan to a main path, but would not know to look for one that is folded away.
+    const isKept = largestLeaves.length <= FEW_CLASSES && largestLeaves.includes(i);
+    if (!isKept && scale() < LEGIBLE) for (const at of way) open.delete(at);
   }
-  return { open, mostLines, scale: scale() };
+  return { open, mostLines, scale: scale(), tallest: room.height };
 }
 
-/** The length of column that shows most of the tree, and then shows it largest. */
+/**
+ * The length of column that shows most of the tree, and then shows it largest. The viewport
+ * leaves the row table in the window, unless the tree would then not be whole and legible.
+ */
 export function opening(view: ViewState, chains: Set<number>, width: number) {
-  return COLUMN_LENGTHS.map((mostLines) => unfold(view, chains, width, mostLines)).reduce(
-    (best, next) => (next.open.size + next.scale > best.open.size + best.scale ? next : best),
-  );
+  const within = (height: number) =>
+    COLUMN_LENGTHS.map((mostLines) => unfold(view, chains, { width, height }, mostLines)).reduce(
+      (best, next) => (next.open.size + next.scale > best.open.size + best.scale ? next : best),
+    );
+  const low = Math.max(240, innerHeight - AROUND);
+  const short = low < TALLEST && within(low);
+  const isWhole = short && short.open.size >= nodesOf(view).filter((node) => node.test).length;
+  return isWhole && short.scale >= LEGIBLE ? short : within(TALLEST);
 }
 
 export function visibleNodes(view: ViewState, isOpen: (node: number) => boolean): number[] {

@@ -1,8 +1,8 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clamp } from "../numbers";
 import type { Size } from "../size";
 import type { Place } from "./Edges";
-import { READABLE } from "./layout";
+import { LEGIBLE } from "./layout";
 
 interface Transform {
   x: number;
@@ -25,13 +25,14 @@ function fitted(room: Size, content: Size, least: number, root?: Place): Transfo
   };
 }
 
-/** Pan and zoom. The content stays fitted until the user moves it, and readable until they fit it. */
-export function useZoom(room: Size, content: Size, root?: Place) {
+/** Pan and zoom. Each new tree is fitted until the user moves it, and readable until they fit it. */
+export function useZoom(room: Size, content: Size, version: string, root?: Place) {
   const [moved, setMoved] = useState<Transform | null>(null);
   const [whole, setWhole] = useState(false);
+  useLayoutEffect(() => setMoved(null), [version]);
   const drag = useRef<{ x: number; y: number } | null>(null);
-  // A little under READABLE, since folding goes by an estimate.
-  const current = moved ?? fitted(room, content, whole ? 0.02 : READABLE - 0.1, root);
+  // A little under LEGIBLE, since folding goes by an estimate.
+  const current = moved ?? fitted(room, content, whole ? 0.02 : LEGIBLE - 0.05, root);
   const fit = () => {
     setMoved(null);
     setWhole(true);
@@ -45,12 +46,14 @@ export function useZoom(room: Size, content: Size, root?: Place) {
 
   /** Brings a card into view, as when the keyboard moves to it. */
   const reveal = (card: HTMLElement) => {
-    const x = (card.offsetLeft + card.offsetWidth / 2) * current.scale;
-    const y = (card.offsetTop + card.offsetHeight / 2) * current.scale;
-    const off = (at: number, side: number) => at < 3 * MARGIN || at > side - 3 * MARGIN;
-    if (off(x + current.x, room.width) || off(y + current.y, room.height)) {
-      setMoved({ ...current, x: room.width / 2 - x, y: room.height / 2 - y });
-    }
+    const shift = (offset: number, length: number, at: number, side: number) => {
+      const [from, to] = [at + offset * current.scale, at + (offset + length) * current.scale];
+      if (from >= 0 && to <= side) return 0;
+      return Math.max((side - from - to) / 2, MARGIN - from);
+    };
+    const x = shift(card.offsetLeft, card.offsetWidth, current.x, room.width);
+    const y = shift(card.offsetTop, card.offsetHeight, current.y, room.height);
+    if (x || y) setMoved({ ...current, x: current.x + x, y: current.y + y });
   };
 
   const handlers = {

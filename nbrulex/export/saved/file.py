@@ -1,13 +1,12 @@
-"""The file around a saved explanation: its format number, its checksum, and writing it whole."""
+"""The file around a saved explanation: its format number and its checksum."""
 
 import hashlib
 import json
-import os
-import shutil
-import uuid
 from os import PathLike
 from pathlib import Path
 from typing import Any
+
+from nbrulex.export.writing import write_whole
 
 FORMAT = 2
 MAX_BYTES = 100_000_000
@@ -16,25 +15,11 @@ Json = dict[str, Any]
 
 
 def write(path: str | PathLike[str], explanation: Json) -> None:
-    """The text goes to a new file beside `path`, which takes its place only once it is whole."""
     document = {"nbrulex": FORMAT, "sha256": _checksum(explanation), "explanation": explanation}
     text = json.dumps(document, allow_nan=False, indent=1) + "\n"
     if len(text) > MAX_BYTES:
         raise ValueError(f"The explanation passes the limit of {MAX_BYTES:,} bytes for a file.")
-    target = Path(path).resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("x", encoding="utf-8") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, f"Could not save: {error.strerror}", str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, text)
 
 
 def read(path: str | PathLike[str]) -> Json:

@@ -10,7 +10,7 @@ from nbrulex.logic.condition import Condition
 from nbrulex.logic.layout import layout_of
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.tests import Test
-from nbrulex.logic.wording import condition_text, plural, reliance_warning
+from nbrulex.logic.wording import condition_text, plural
 from nbrulex.table.cells import value_text
 from nbrulex.table.schema import Schema
 
@@ -25,7 +25,11 @@ Counts = tuple[int, ...]
 
 
 def rule_set_svg(
-    rules: RuleSet, schema: Schema, classes: tuple[object, ...], counts: tuple[Counts, ...]
+    rules: RuleSet,
+    schema: Schema,
+    classes: tuple[object, ...],
+    counts: tuple[Counts, ...],
+    caption: shapes.Caption,
 ) -> str:
     """The rules as an SVG document. `counts` are by rule and class, and end with the default's."""
     rules = rules.with_outputs()
@@ -47,7 +51,7 @@ def rule_set_svg(
         page.note("The first prediction that holds wins.")
     if hidden := len(rules.rules) - rules.n_rules:
         page.note(f"Not shown: {plural(hidden, 'definition')}.")
-    bottom = shapes.draw_key(page.svg, classes, reliance_warning(schema), page.y, page.right)
+    bottom = shapes.draw_key(page.svg, classes, caption, page.y, page.right)
     return shapes.finished(page.svg, page.right, bottom)
 
 

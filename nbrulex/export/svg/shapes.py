@@ -22,6 +22,15 @@ BAR = 6  # The height of a box's bar of classes.
 BOLD = 1.12  # How much wider bold text is.
 
 
+class Caption(NamedTuple):
+    """What stands under a picture."""
+
+    warning: str
+    figures: Sequence[str]
+    bars: str
+    """What the bars of classes count."""
+
+
 class Line(NamedTuple):
     text: str
     indent: int = 0
@@ -71,13 +80,15 @@ def draw_bar(svg: Element, counts: Sequence[int], x: float, y: float, span: floa
 
 
 def draw_key(
-    svg: Element, labels: Sequence[object], warning: str, top: float, right: float
+    svg: Element, labels: Sequence[object], caption: Caption, top: float, right: float
 ) -> float:
-    """Any warning, and the classes' colours, in rows that end before `right`. Gives the bottom."""
-    lines = [Line(text, bold=True) for text in wrap(warning, (right - MARGIN) / BOLD) if text]
+    """The caption and the classes' colours, in rows that end before `right`. Gives the bottom."""
+    room = right - MARGIN
+    lines = [Line(text, bold=True) for text in wrap(caption.warning, room / BOLD) if text]
+    lines += [Line(text) for figure in caption.figures for text in wrap(figure, room)]
+    lines.append(Line(f"Bars: {caption.bars} on training rows", ink=FAINT_INK))
     write(svg, lines, MARGIN, top)
-    top += LINE * len(lines)
-    write(svg, [Line("Bars: the model's answers on training rows", ink=FAINT_INK)], MARGIN, top)
+    top += LINE * (len(lines) - 1)
     x: float = MARGIN
     top = bottom = top + LINE
     for label, name in enumerate(labels):

@@ -9,7 +9,7 @@ from nbrulex.export.svg.shapes import BAR, INDENT, LINE, MARGIN, PAD, Line, add,
 from nbrulex.export.theme import FAINT_INK, STROKE, colour_of
 from nbrulex.logic.layout import layout_of
 from nbrulex.logic.tree import Node, Tree
-from nbrulex.logic.wording import REASONS, plural, reliance_warning
+from nbrulex.logic.wording import REASONS, plural
 from nbrulex.table.cells import value_text
 from nbrulex.table.schema import Schema
 
@@ -37,7 +37,7 @@ class _Box:
         return LINE * len(self.lines + self.rows) + self.table.height + BAR + PAD + 2
 
 
-def tree_svg(tree: Tree, schema: Schema) -> str:
+def tree_svg(tree: Tree, schema: Schema, caption: shapes.Caption) -> str:
     """The tree as an SVG document. An edge's width shows how many training rows take it."""
     boxes = [_box(node, tree, schema) for node in tree.nodes]
     for node in tree.nodes:
@@ -52,7 +52,7 @@ def tree_svg(tree: Tree, schema: Schema) -> str:
             _draw_edge(svg, box, boxes[child], sum(tree.nodes[child].counts) / n_rows)
         _draw_node(svg, node, box)
     right = max(MARGIN + shapes.TEXT_LIMIT + LINE, *(box.x + box.width for box in boxes))
-    bottom = shapes.draw_key(svg, tree.labels, reliance_warning(schema), bottom + PAD, right)
+    bottom = shapes.draw_key(svg, tree.labels, caption, bottom + PAD, right)
 
     return shapes.finished(svg, right, bottom)
 

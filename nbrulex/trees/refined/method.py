@@ -29,7 +29,7 @@ def refined(
     yield from _preview(budget, domains, settings, min(cuts, tuning.PREVIEW_CUTS), size, rng)
 
     # 1 and 2: one pool of queries that look like the data, and a grid of round cuts.
-    pool = first_pool(budget, domains, settings)
+    pool = yield from first_pool(budget, domains, settings)
     yield None
     categories = int(np.clip(2 * size.conditions, MOST_CATEGORIES, 1000))
     candidates = Candidates(budget.rows, domains, cuts, categories, round_cuts)

@@ -26,7 +26,9 @@ class Pool:
     n_rows: int
 
 
-def first_pool(budget: QueryBudget, domains: Sequence[Domain], settings: TreeSettings) -> Pool:
+def first_pool(
+    budget: QueryBudget, domains: Sequence[Domain], settings: TreeSettings
+) -> Generator[None, None, Pool]:
     rows, seed = budget.rows, settings.random_state
     draw = around_rows(rows, domains, random_stream(seed, 0))
     unit = min(
@@ -42,7 +44,7 @@ def first_pool(budget: QueryBudget, domains: Sequence[Domain], settings: TreeSet
         sizes[0] += int(min(max(settings.s_min - len(rows), 0), budget.remaining))
 
     batches = [draw(size, random_stream(seed, number)) for number, size in enumerate(sizes, 1)]
-    instances = Instances.joined([rows, *budget.ask(batches)])
+    instances = Instances.joined([rows, *(yield from budget.ask_in_steps(batches))])
     weight = min(round(row_weight(len(rows), sizes[0])), tuning.HEAVIEST_ROW)
     weights = np.repeat([weight, 1.0, 0], [len(rows), sizes[0], sum(sizes[1:])])
     return Pool(instances, weights, len(rows))
@@ -79,7 +81,7 @@ def topped_up(
         del drawn
         yield
 
-    [added] = budget.ask([np.hstack(batches)])
+    [added] = yield from budget.ask_in_steps([np.hstack(batches)])
     leaves = np.concatenate([leaves, *places])
     weights = np.append(pool.weights, np.ones(len(added)))
     before = np.bincount(leaves[: len(seen)], pool.weights, len(wanted))

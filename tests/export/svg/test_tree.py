@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbrulex.export.svg.tree import tree_svg
+from nbrulex.explanation.tree import TreeExplanation
 from nbrulex.export.svg.typeset import width, wrap
 from nbrulex.logic.condition import Condition
 from nbrulex.logic.tests import MofN
@@ -18,7 +18,7 @@ ANY_TEXT = st.text(st.characters(exclude_categories=[]), max_size=80)
 def picture(nodes, labels):
     tree = Tree(tuple(nodes), tuple(labels))
     schema = Schema(tuple(Column(name, "category") for name in tree.features))
-    return fromstring(tree_svg(tree, schema).encode())
+    return fromstring(TreeExplanation(tree, schema).to_svg().encode())
 
 
 def stump(conditions, labels=("ill", "well"), m=1):
