@@ -83,7 +83,7 @@ CLOCKS = """() => {
       return timed(() => button.click(), () => one(selector));
     },
     async loaded() {
-      await until(() => one(".rx-band, .rx-rule") && one("[data-row]"));
+      await until(() => one(".rx-card, .rx-rule") && one("[data-row]"));
       return performance.now();
     },
   };
@@ -143,7 +143,7 @@ def on_task(task: str) -> Any:
 
 def opened(lab: Lab, page: Any, name: str, call: str) -> Any:
     source = f"from benchmarks.explorer import *\nexplorer = {call}\nexplorer"
-    command = lab.open(page, name, source, "print('finished:', len(explorer._finished))")
+    command = lab.open(page, name, source, "print('finished:', len(explorer._source._finished))")
     command("notebook:run-cell-and-select-next")
     page.locator("[data-row]").first.wait_for(timeout=120_000)
     page.evaluate(CLOCKS)
@@ -152,7 +152,7 @@ def opened(lab: Lab, page: Any, name: str, call: str) -> Any:
 
 def hovers(lab: Lab, page: Any) -> Times:
     opened(lab, page, "hover", "many_rows()")
-    parts = {"node": ".rx-card", "condition": ".rx-condition", "row": "[data-row]"}
+    parts = {"node": ".rx-card", "condition": ".rx-condition, .rx-band", "row": "[data-row]"}
     return {
         f"hover on a {name}, {ROWS:,} rows": page.evaluate("s => clocks.hover(s)", selector)
         for name, selector in parts.items()

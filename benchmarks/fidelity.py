@@ -8,7 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from benchmarks import runs
-from benchmarks.other_models import UNSEEN
+from benchmarks.other_models import OTHER
 from benchmarks.runs import cart_tree, nbrulex_tree, overall, print_table, ratios, shown
 from benchmarks.tasks import HARD, NETWORKS, Task
 from nbrulex.datasets import make_monks
@@ -17,7 +17,7 @@ from nbrulex.extract.trees import extract_tree
 SUITES = {
     "networks": (NETWORKS, runs.Plan([0, 1, 2], 10, 4)),
     "hard": (HARD, runs.Plan([0, 1, 2], 10, 4)),
-    "unseen": (UNSEEN, runs.Plan([0], 10, 2)),
+    "other": (OTHER, runs.Plan([0], 10, 2)),
 }
 METHODS = {
     "refined": nbrulex_tree,
@@ -83,11 +83,11 @@ def within_the_papers_sizes(within: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    parser = runs.parser_for(__doc__, NETWORKS | HARD | UNSEEN)
+    parser = runs.parser_for(__doc__, NETWORKS | HARD | OTHER)
     parser.add_argument("--suite", choices=list(SUITES), default="networks")
     options = parser.parse_args()
     tasks, plan = SUITES[options.suite]
-    plan, every = plan.chosen(options), NETWORKS | HARD | UNSEEN
+    plan, every = plan.chosen(options), NETWORKS | HARD | OTHER
     print("# Fidelity of the refined method\n")
     print(
         "Default settings, beside CART fitted to the model's answers. Figures are means over folds."

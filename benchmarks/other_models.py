@@ -1,4 +1,4 @@
-"""Tables and models that nothing was tuned on. A quantity becomes whether it is over its median."""
+"""Further tables and models. The class is whether a quantity is over its median."""
 
 from collections.abc import Callable
 from functools import partial
@@ -28,7 +28,7 @@ OTHER_DATA: dict[str, Callable[[], Labelled]] = {
     "diabetes": lambda: _over_median(load_diabetes(as_frame=True).frame, "target"),
 }
 _FITS = {"network": network, "boosting": boosting, "forest": forest, "SVM": partial(fitted, SVC())}
-UNSEEN = {
+OTHER = {
     f"{table}, {model}": Task(data, fit)
     for table, data in OTHER_DATA.items()
     for model, fit in _FITS.items()

@@ -131,9 +131,8 @@ def test_a_stored_notebook_is_small_and_shows_its_pictures_without_a_kernel(path
 def store_outputs(path):
     notebook = nbformat.read(path, as_version=4)
     run(notebook, path.parent)
-    for output in outputs(notebook):
-        output.get("data", {}).pop(WIDGET_VIEW, None)
-        output.get("metadata", {}).pop(WIDGET_VIEW, None)
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
     nbformat.write(notebook, path)
 
 

@@ -2,13 +2,14 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Host, useTrait } from "../host";
 import { Memo } from "../Memo";
+import { clamp } from "../numbers";
 import { nodeAt, nodesOf } from "../rows/covered";
 import { endOfPath, isOnPath, type Selection } from "../selection";
 import { useSize } from "../size";
 import type { TreeNode } from "../wire";
 import { Card } from "./Card";
 import { Edges, type Place } from "./Edges";
-import { chainsOf, opening, visibleNodes } from "./layout";
+import { chainsOf, LEGIBLE, opening, visibleNodes } from "./layout";
 import { useZoom } from "./zoom";
 
 interface Props {
@@ -47,7 +48,7 @@ export function TreeView({ host, selection }: Props) {
   // It never shrinks again, so that folding or a new tree does not move the page under the pointer.
   const tallest = useRef(0);
   if (room.width > 0 && extent.width > 0) {
-    const needed = extent.height * Math.min(1, room.width / extent.width) + 28;
+    const needed = extent.height * clamp(room.width / extent.width, LEGIBLE, 1) + 28;
     tallest.current = Math.max(tallest.current, Math.min(atFirst.tallest, Math.ceil(needed)));
   }
   const refocus = useRef<number | null>(null);

@@ -1,5 +1,7 @@
 """Round cuts that depend on the training rows alone, so that every seed chooses among the same."""
 
+from decimal import Decimal
+
 import numpy as np
 
 from nbrulex.splits.thresholds import shortest_in_gap
@@ -25,9 +27,20 @@ def round_cuts(values: Floats, y: Ints, domain: Domain, n: int) -> Floats:
             for leeway in (-tuning.LEEWAY, tuning.LEEWAY)
         )
     gaps = zip(values[ends[first]].tolist(), values[ends[last] + 1].tolist(), strict=True)
-    cuts = np.unique([shortest_in_gap(low, high, domain) for low, high in gaps])
+    cuts = np.unique([_roundest(low, high, domain) for low, high in gaps])
     _, distinct = np.unique(values.searchsorted(cuts, side="right"), return_index=True)
     return np.asarray(cuts[distinct])
+
+
+def _roundest(low: float, high: float, domain: Domain) -> float:
+    """Of equally short decimals, one that ends in 5 is the easiest to repeat."""
+    cut = shortest_in_gap(low, high, domain)
+    if domain.categorical or domain.origin or not 0 < abs(cut) < 1e15:
+        return cut
+    written = Decimal(repr(cut)).normalize()
+    step = Decimal(5).scaleb(int(written.as_tuple().exponent))
+    five = float(round(written / step) * step)
+    return five if low <= float(domain.float_type(five)) <= five < high else cut
 
 
 def _around_codes(values: Floats, cuts: Ints) -> set[int]:

@@ -74,6 +74,8 @@ def _preview(
 
 
 def _cuts_each(n_features: int, n_classes: int) -> int:
-    most = min(n_classes, tuning.MOST_CUTS) if n_classes > tuning.MANY_CLASSES else tuning.CUTS
+    most = int(np.clip(tuning.CUTS_IN_ALL // n_features, *tuning.CUTS))
+    if n_classes > tuning.MANY_CLASSES:
+        most = max(most, min(n_classes, tuning.MOST_CUTS))
     candidates = min(tuning.MOST_CANDIDATES, tuning.MOST_COUNTS // n_classes)
     return int(np.clip(candidates // n_features, 3, most))

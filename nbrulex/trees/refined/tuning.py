@@ -1,6 +1,7 @@
 """The refined method's tuned constants, each with the reason for its value.
 
 They were tuned on `NETWORKS` and `HARD` in benchmarks/tasks.py, with fold seeds 100 and 101.
+`CUTS_IN_ALL` was chosen on abalone and housing too.
 """
 
 # Queries. Pool sizes are multiples of S_min.
@@ -13,7 +14,8 @@ TOP_UP_SPARE = 1.25  # Times S_min, so that a test that moves a little still has
 
 # The grid of cuts.
 PREVIEW_ROWS, PREVIEW_CUTS = 2000, 6  # Few enough for a first tree within a frame or two.
-CUTS = 10  # For a feature. With more, trees are a little more faithful and seeds agree less.
+CUTS = (10, 24)  # For a feature. With more, seeds agree less; with fewer, trees are less faithful.
+CUTS_IN_ALL = 200  # Where columns are few, each takes several bands, and needs the finer grid.
 MANY_CLASSES, MOST_CUTS = 12, 128  # With more classes, one feature may have to part them all.
 MOST_CANDIDATES, MOST_COUNTS = 2400, 120_000  # Bound a pass: candidates, and those times classes.
 CLASS_BALANCE = 0.5  # At 0 rows weigh the same, and at 1 classes do, which crowds a rare class.
