@@ -3,12 +3,18 @@
 import argparse
 import io
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
 from importlib.metadata import files, version
 from importlib.util import find_spec
 from pathlib import Path
+
+_TAKES_A_VALUE = re.compile(
+    r"--(port|port-retries|ip|sock|browser|config|log-level|(app|notebook|preferred)-dir"
+    r"|certfile|keyfile|client-ca|\w+\.[\w.]+)"
+)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -39,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         metavar="FOLDER",
         help="files that are there already are kept (default: %(default)s)",
     )
-    options, passed_on = parser.parse_known_args(argv)
+    options, passed_on = parser.parse_known_args(_with_values_joined(argv))
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe could not hold ≤ otherwise.
@@ -47,6 +53,14 @@ def main(argv: Sequence[str] | None = None) -> None:
         _open_lab(_copy_notebooks(options.folder), passed_on)
     else:
         _write_demo(parser.parse_args(argv).output)
+
+
+def _with_values_joined(argv: Sequence[str] | None) -> list[str]:
+    """`--port 8899` as `--port=8899`, or the value of a JupyterLab option would be the folder."""
+    words = iter(sys.argv[1:] if argv is None else argv)
+    return [
+        f"{word}={next(words, '')}" if _TAKES_A_VALUE.fullmatch(word) else word for word in words
+    ]
 
 
 def _copy_notebooks(folder: Path) -> Path:

@@ -39,9 +39,16 @@ def test_a_missing_or_misspelt_command_names_the_real_one(argv, capsys):
 def test_lab_copies_the_notebooks_but_never_over_a_file(tmp_path):
     pytest.importorskip("jupyterlab")
     (tmp_path / "01-first-tree.ipynb").write_text("my work")
-    command = [Path(sysconfig.get_path("scripts"), "nbrulex"), "lab", tmp_path, "--debug"]
+    command = [
+        Path(sysconfig.get_path("scripts"), "nbrulex"),
+        "lab",
+        "--port",
+        "none",
+        "--debug",
+        tmp_path,
+    ]
     # JupyterLab starts far enough to refuse this port, which shows that options reach it.
-    run = subprocess.run([*command, "--port=none"], capture_output=True, text=True, timeout=120)
+    run = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert "Kept your" in run.stdout
     assert "port" in run.stderr
     assert (tmp_path / "01-first-tree.ipynb").read_text() == "my work"

@@ -23,7 +23,9 @@ def run(task: str, jobs: int, quick: bool) -> Comparison:
     if task == "promoters":
         methods["EITHER"] = rx.Either(theory)
     folds, repeats = (2, 1) if quick else (10, 11)
-    return rx.compare(rx.KBANN(theory), X, y, methods, folds=folds, repeats=repeats, n_jobs=jobs)
+    return rx.compare(
+        rx.KBANN(theory, links="all"), X, y, methods, folds=folds, repeats=repeats, n_jobs=jobs
+    )
 
 
 def errors(result: Comparison) -> pd.DataFrame:

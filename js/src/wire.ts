@@ -89,6 +89,8 @@ export interface Rule {
 export interface Compared {
   name: string;
   node: number | null;
+  /** The part that covers the rows that it gained or lost, if there are rows to show. */
+  changed: number | null;
   ruler: string[];
   before: Test[][];
   after: Test[][];

@@ -1,6 +1,7 @@
 """A DNA rule as a weight matrix."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import altair as alt
 import numpy as np
@@ -12,7 +13,7 @@ from nbrulex.explanation.rules import RuleExplanation
 from nbrulex.export import rule_layout as layout
 from nbrulex.export.theme import INK, PALETTE
 from nbrulex.logic.condition import Condition, Head
-from nbrulex.logic.dna import column_at
+from nbrulex.logic.dna import base_of, column_at
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.tests import Test
 from nbrulex.logic.wording import condition_text, plural
@@ -49,7 +50,7 @@ def weight_matrix(rules: RuleExplanation, rule: int | str | None = None) -> alt.
     on_dna = [
         i
         for i, each in enumerate(rules.rules.rules)
-        if not each.definition and any(map(layout.base_of, each.conditions))
+        if not each.definition and any(map(base_of, each.conditions))
     ]
     numbers = on_dna if rule is None else rule_numbers(rules, "rule", rule)
     tests = [(number, test) for number in numbers for test in rules.rules.rules[number].body]
@@ -73,10 +74,11 @@ def weight_matrix(rules: RuleExplanation, rule: int | str | None = None) -> alt.
     weights = pd.DataFrame(records, columns=["panel", "position", "base", "weight"])
     ruler = layout.Ruler(rules.rules.rules[number] for number in numbers)
     positions = sorted({*filter(None, ruler.columns), *weights["position"].tolist()})
+    gaps = [a + 0.5 for a, b in pairwise(positions) if b - a > 1 and (a, b) != (-1, 1)]
     most = float(weights["weight"].abs().max())
     return alt.vconcat(
         *(
-            _panel(positions, most)
+            _panel(sorted([*positions, *gaps]), most)
             .transform_filter(alt.FieldEqualPredicate(field="panel", equal=panel))
             .properties(title=title)
             for panel, title in enumerate(titles)
@@ -90,7 +92,7 @@ def _points(rules: RuleExplanation, test: Test) -> tuple[dict[tuple[int, str], f
     points: dict[tuple[int, str], float] = defaultdict(float)
     others = []
     for condition, weight in zip(test.conditions, test.as_sum()[1], strict=True):
-        if about := layout.base_of(condition):
+        if about := base_of(condition):
             held = _bases_meeting(rules.rules, condition, about[0])
             for base, holds in zip(BASES, held, strict=True):
                 points[about[0], base] += weight * bool(holds)
@@ -108,11 +110,17 @@ def _bases_meeting(rules: RuleSet, condition: Condition, position: int) -> Bools
     return condition.holds(table)
 
 
-def _panel(positions: list[int], most: float) -> alt.LayerChart:
+def _panel(positions: list[float], most: float) -> alt.LayerChart:
+    """A position that is no whole number stands for those that are passed over."""
     base = alt.Chart(width=alt.Step(28), height=alt.Step(22)).encode(
         x=alt.X("position:O", title="Position")
         .scale(domain=positions)
-        .axis(labelAngle=0, ticks=False, labelPadding=4),
+        .axis(
+            labelAngle=0,
+            ticks=False,
+            labelPadding=4,
+            labelExpr="datum.value % 1 ? '…' : datum.label",
+        ),
         y=alt.Y("base:N", title=None).scale(domain=BASES).axis(ticks=False, labelPadding=4),
         tooltip=["position:O", "base:N", "weight:Q"],
     )

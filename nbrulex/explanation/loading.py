@@ -5,6 +5,7 @@ from os import PathLike
 from nbrulex.explanation.rules import RuleExplanation
 from nbrulex.explanation.tree import TreeExplanation
 from nbrulex.export.saved import decode, file
+from nbrulex.logic.changes import Coverage
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.trees.settings import TreeSettings
 
@@ -45,4 +46,5 @@ def _explanation(saved: file.Json) -> TreeExplanation | RuleExplanation:
         RuleSettings(**settings) if settings else None,
         output,
         saved["original"] and decode.rule_set(saved["original"], schema),
+        tuple(Coverage(*own) for own in saved["coverage"]),
     )

@@ -16,10 +16,9 @@ from nbrulex.export.saved import encode, file
 from nbrulex.export.sql.expression import rules_sql
 from nbrulex.export.svg.rules import rule_set_svg
 from nbrulex.export.svg.shapes import Caption
-from nbrulex.logic.changes import changes
+from nbrulex.logic.changes import Coverage, changes, coverage
 from nbrulex.logic.layout import rule_text
 from nbrulex.logic.rules import RuleSet
-from nbrulex.logic.wording import conditions_text
 from nbrulex.models.model import Output
 from nbrulex.networks.settings import RuleSettings
 from nbrulex.table.arrays import Array, Bools
@@ -29,6 +28,16 @@ from nbrulex.table.schema import Schema
 from nbrulex.views.rows import Rows
 from nbrulex.views.rules import RuleView
 from nbrulex.views.state import Keys, View
+
+
+class _WholeFrame(pd.DataFrame):
+    """It prints every row and every character, which pandas would cut short."""
+
+    def __repr__(self) -> str:
+        return self.to_string()
+
+    def _repr_html_(self) -> str:
+        return self.to_html()
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,8 +50,10 @@ class RuleExplanation(Explanation):
     >>> X = pd.DataFrame({"smoker": [True, False] * 20, "stressed": [True] * 20 + [False] * 20})
     >>> y = X["smoker"].map({True: "ill", False: "well"})
     >>> net = rx.KBANN(rx.Theory.parse("ill :- smoker, stressed.")).fit(X, y)
-    >>> rx.extract_rules(net, X, y).changes.to_dict("records")
-    [{'head': 'ill', 'change': 'conditions dropped', 'conditions': 'stressed = True'}]
+    >>> rx.extract_rules(net, X, y).changes
+      head              change       conditions  rows_before  rows_after
+    0  ill            loosened                            10          20
+    1  ill  conditions dropped  stressed = True           10          20
     """
 
     rules: RuleSet
@@ -56,15 +67,34 @@ class RuleExplanation(Explanation):
     output: Output | None = None
     original: RuleSet | None = None
     """The theory that the network started from."""
+    coverage: tuple[Coverage, ...] = ()
+    """Each head's training rows, in that theory and in these rules."""
 
     @classmethod
-    def counted(cls, rules: RuleSet, schema: Schema, X: Frame, answers: Array, **more: Any) -> Self:
+    def counted(
+        cls,
+        rules: RuleSet,
+        schema: Schema,
+        X: Frame,
+        answers: Array,
+        original: RuleSet | None = None,
+    ) -> Self:
         """With the counts taken on the training rows `X`."""
+        table = schema.read(X, dict.fromkeys(rules.features + (original or rules).features))
         codes, seen = pd.factorize(answers, sort=True)
         classes = tuple(dict.fromkeys([*map(plain, seen), *rules.labels]))
-        fires = _covered(rules, schema.read(X, rules.features))
-        counts = (np.bincount(codes[rows], minlength=len(classes)) for rows in fires)
-        return cls(rules, schema, classes, tuple(tuple(c.tolist()) for c in counts), **more)
+        counts = tuple(
+            tuple(np.bincount(codes[rows], minlength=len(classes)).tolist())
+            for rows in _covered(rules, table)
+        )
+        covered = coverage(original, rules, table) if original else ()
+        return cls(rules, schema, classes, counts, original=original, coverage=covered)
+
+    @classmethod
+    def untrained(cls, rules: RuleSet, schema: Schema) -> Self:
+        """Rules that a person wrote, and so stand on no training rows."""
+        counts = ((0,) * len(rules.labels),) * (len(rules.rules) + 1)
+        return cls(rules, schema, rules.labels, counts)
 
     @property
     def n_rules(self) -> int:
@@ -76,10 +106,20 @@ class RuleExplanation(Explanation):
 
     @property
     def changes(self) -> pd.DataFrame:
-        """What training changed in the theory. It has no rows if there was no theory."""
-        found = changes(self.original, self.rules) if self.original else ()
-        records = [(c.head, c.kind, conditions_text(c.conditions, self.schema)) for c in found]
-        return pd.DataFrame(records, columns=["head", "change", "conditions"])
+        """What training changed in each head, with its training rows before and after.
+
+        It has no rows if there was no theory.
+        """
+        rows = {own.head: (own.before, own.after) for own in self.coverage}
+        found = (
+            changes(self.original, self.rules, self.coverage, self.schema) if self.original else ()
+        )
+        records = [
+            (c.head, c.kind, c.text(self.schema), *rows.get(c.head, (None, None))) for c in found
+        ]
+        return _WholeFrame(
+            records, columns=["head", "change", "conditions", "rows_before", "rows_after"]
+        )
 
     def explain(self, row: Mapping[Any, Any] | Frame) -> DecisionPath:
         """The rules that decided one row, with which of their conditions held."""
@@ -111,7 +151,7 @@ class RuleExplanation(Explanation):
         return pd.DataFrame(columns, index=pd.Index(numbers, name="number"))
 
     def to_theory(self) -> Theory:
-        return Theory(self.rules)
+        return Theory(self.rules, complete=self.schema.complete)
 
     def to_sql(self, dialect: str | None = None) -> str:
         return rules_sql(self.rules, self.schema, dialect)
@@ -126,6 +166,7 @@ class RuleExplanation(Explanation):
             "original": self.original and encode.rule_set(self.original),
             "classes": encode.value(self.classes),
             "counts": self.counts,
+            "coverage": self.coverage,
         }
 
     def _drawn(self, caption: Caption) -> str:
@@ -136,7 +177,7 @@ class RuleExplanation(Explanation):
         return list(map(int, now)), list(map(sum, self.counts))
 
     def view(self, rows: Rows | None, keys: Keys) -> View:
-        training = self.classes, self.counts, self.original
+        training = self.classes, self.counts, self.original, self.coverage
         return RuleView(self.rules, self._origin, rows, keys, *training)
 
     def __repr__(self) -> str:

@@ -120,7 +120,7 @@ class TreeExplanation(Explanation):
         return TreeView(self.tree, self._origin, rows, keys)
 
     def to_theory(self) -> Theory:
-        return Theory(tree_rules(self.tree))
+        return Theory(tree_rules(self.tree), complete=self.schema.complete)
 
     def to_sql(self, dialect: str | None = None) -> str:
         return tree_sql(self.tree, self.schema, dialect)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from nbrulex.logic.condition import Condition, Head
-from nbrulex.logic.dna import code_of, letter_of
+from nbrulex.logic.condition import Condition
+from nbrulex.logic.dna import base_of
 from nbrulex.logic.rules import Rule, RuleSet
 from nbrulex.logic.tests import Test
 from nbrulex.table.cells import value_text
@@ -40,12 +40,6 @@ def used_by(rules: RuleSet, head: str) -> list[str]:
 
 def is_defined(rules: RuleSet, head: str) -> bool:
     return all(rule.definition for rule in rules.rules_of(head))
-
-
-def base_of(condition: Condition) -> tuple[int, str] | None:
-    """The position and letter that a condition is about, be it a base or a theory's own code."""
-    feature = condition.feature
-    return code_of(feature.name) if isinstance(feature, Head) else letter_of(condition)
 
 
 class Ruler:

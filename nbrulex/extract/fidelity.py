@@ -9,6 +9,7 @@ import pandas as pd
 
 from nbrulex.evaluation import Evaluation, score
 from nbrulex.explanation.base import Explanation
+from nbrulex.explanation.theory import Theory
 from nbrulex.logic.wording import reliance_warning
 from nbrulex.models.oracle import Oracle
 from nbrulex.probes.reliance import reliance_of
@@ -17,7 +18,7 @@ from nbrulex.table.frames import Frame, check_size, is_frame
 from nbrulex.table.labels import true_labels
 
 
-def evaluate(explanation: Explanation, model: Any, X: Frame, y: Any = None) -> Evaluation:
+def evaluate(explanation: Explanation | Theory, model: Any, X: Frame, y: Any = None) -> Evaluation:
     """Measure an explanation's fidelity to its model and, given `y`, the accuracy of both.
 
     Use rows that were held out from the extraction: fidelity on training rows flatters.
@@ -31,6 +32,8 @@ def evaluate(explanation: Explanation, model: Any, X: Frame, y: Any = None) -> E
     1.0
     """
     X = check_size(X)
+    if isinstance(explanation, Theory):
+        explanation = explanation.as_explanation(X, model, y)
     oracle = explanation.oracle(model, X)
     truth = None if y is None else true_labels(y, X, oracle.answers, explanation.logic.labels)
     return replace(

@@ -1,7 +1,9 @@
 """`extract_rules`."""
 
+import math
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +12,9 @@ from nbrulex.explanation.rules import RuleExplanation
 from nbrulex.extract.screening import screened
 from nbrulex.learners.kbann import KBANN
 from nbrulex.logic.condition import Condition
-from nbrulex.logic.decoding import decode_condition, without_negation
+from nbrulex.logic.decoding import decode_condition, decode_tree, without_negation
 from nbrulex.logic.rules import RuleSet
+from nbrulex.logic.simplify import tree_rules
 from nbrulex.models.model import Output
 from nbrulex.networks import tuning
 from nbrulex.networks.inputs import table_inputs
@@ -37,6 +40,10 @@ from nbrulex.trees.refined.method import refined
 from nbrulex.trees.settings import TreeSettings
 
 _METHODS = {"refined": refined_nofm, "nofm": nofm, "subset": subset}
+MOST_TESTS = 100
+
+Found = tuple[RuleSet, Schema, int]
+"""Rules, with the columns that they may test and the queries that they took."""
 
 
 class TrainingSet(NamedTuple):
@@ -64,24 +71,64 @@ class RuleExtractor:
             self._labels = comparables(truth[self.cached.positions])
         if self._kbann:  # Its rules may predict a class that it gives to no training row.
             self.cached.compared(label_array(self._kbann.network_.labels))
+        self._class_weights = self._kbann.class_weight_ if self._kbann and y is not None else None
         self._training_set = lru_cache(maxsize=2)(self._prepare)
 
     def steps(self, settings: RuleSettings) -> Iterator[RuleExplanation | None]:
         """Works in short steps, yielding None or better rules. The last are the finished ones."""
+        by_network = self._kbann or settings.method != "refined"
+        theory = self._kbann.theory_ if self._kbann and self._kbann.theory else None
+        for found in (self._from_network if by_network else self._from_tree)(settings):
+            if found is None:
+                yield None
+                continue
+            rules, schema, n_queries = found
+            rules = rules.with_conditions(partial(without_negation, schema=schema))
+            X, labels, own = self.cached.X, self.cached.labels, self.cached.own
+            counted = RuleExplanation.counted(
+                rules.with_labels(comparable), schema, X, labels, theory
+            )
+            yield replace(
+                counted,
+                rules=counted.rules.with_labels(own),
+                classes=tuple(map(own, counted.classes)),
+                n_queries=n_queries,
+                settings=settings,
+                output=self.oracle.output,
+            )
+
+    def _from_network(self, settings: RuleSettings) -> Iterator[Found | None]:
         seed = settings.random_state
         with_queries = settings.method == "refined" or not self._kbann
         network, examples, n_queries, schema = self._training_set(seed, with_queries)
-        theory = self._kbann.theory_ if self._kbann and self._kbann.theory else None
         for rules in _METHODS[settings.method](network, examples, settings, random_stream(seed, 1)):
-            if rules is None:
+            yield None if rules is None else (rules, schema, n_queries)
+
+    def _from_tree(self, settings: RuleSettings) -> Iterator[Found | None]:
+        """With no theory to keep, the search for trees finds better rules than a network does."""
+        encoding, limit = self.cached.encoding, settings.max_conditions
+        spare = 0
+        while True:
+            budget = self.cached.budget(np.inf)
+            check_classes(len(budget.labels))
+            most = TreeSettings(max_conditions=limit).most_conditions(len(budget.labels))
+            within = TreeSettings(
+                size_limit=int(min(most, MOST_TESTS)),
+                max_conditions=max(most - spare, 0),
+                random_state=settings.random_state,
+            )
+            domains, schema = screened(budget, encoding, every_column=True)
+            tree = None
+            for step in refined(budget, domains, within):
+                tree = step or tree
                 yield None
-                continue
-            rules = rules.with_conditions(lambda condition: without_negation(condition, schema))
-            X, labels, own = self.cached.X, self.cached.labels, self.cached.own
-            found = RuleExplanation.counted(rules.with_labels(comparable), schema, X, labels)
-            rules, classes = found.rules.with_labels(own), tuple(map(own, found.classes))
-            origin = n_queries, settings, self.oracle.output, theory
-            yield RuleExplanation(rules, schema, classes, found.counts, *origin)
+            assert tree is not None
+            rules = tree_rules(decode_tree(tree, encoding.features))
+            if rules.n_conditions <= most:
+                yield rules, schema, budget.n_queries
+                return
+            # Rules that share a test each name it, and a name counts as a condition.
+            spare += max(math.ceil((rules.n_conditions - most) * most / rules.n_conditions), 1)
 
     def _prepare(self, seed: int, with_queries: bool) -> TrainingSet:
         encoding, rng = self.cached.encoding, random_stream(seed, 0)
@@ -124,9 +171,10 @@ class RuleExtractor:
             [self._labels == comparable(label) for label in network.labels], dtype=np.float32
         )
         weight = row_weight(len(self._labels), len(asked))
-        examples = Examples.joined(
-            Examples(inputs(network, encoding.matrix), weight * targets), asked
-        )
+        rows = Examples(inputs(network, encoding.matrix), weight * targets)
+        if self._class_weights is not None:
+            rows = rows.weighted(self._class_weights)
+        examples = rows.joined(asked)
         if not self._kbann:
             network, _ = train(
                 network, examples, tuning.IMITATION_EPOCHS, tuning.IMITATION_DECAY, rng
@@ -154,15 +202,14 @@ def extract_rules(
 ) -> RuleExplanation:
     """Extract N-of-M rules from a trained `KBANN`, or from any other model.
 
-    A KBANN's rules keep its theory's names. For another model, a small threshold network is first
-    trained on that model's answers to queries.
+    A KBANN's rules keep its theory's names. Another model's are by default those of a refined tree.
 
     Parameters
     ----------
     model, X, output, random_state
         As for `extract_tree`.
     y
-        The true labels of `X`. Without them, the model's answers are used.
+        The true labels of `X`, to fit a network's rules to. Without them, its answers are used.
     method
         ``"nofm"`` is NofM as published, and ``"subset"`` is the method that its paper compares it
         with. ``"refined"`` prunes links by their effect and retrains on queries.
@@ -170,7 +217,8 @@ def extract_rules(
         Links whose weights are closer than this are given the same weight. Larger values give
         rules with fewer distinct weights, and in the end plain N-of-M rules.
     max_conditions
-        The most conditions in all the rules. By default the refined method keeps those that pay.
+        The most conditions in all the rules. By default the refined method keeps those that pay,
+        and for a model other than a KBANN no more than a tree may have.
 
     Examples
     --------

@@ -1,8 +1,9 @@
 """KBANN."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from sklearn.utils.class_weight import compute_class_weight
 
 from nbrulex.explanation.theory import Theory
 from nbrulex.learners.base import Learner
@@ -10,9 +11,9 @@ from nbrulex.networks.inputs import table_inputs
 from nbrulex.networks.kbann import translate
 from nbrulex.networks.training import Examples, train
 from nbrulex.sampling.instances import random_stream
-from nbrulex.table.arrays import Array
+from nbrulex.table.arrays import Array, Ints
 from nbrulex.table.frames import Frame, take
-from nbrulex.table.validation import check_number, check_seed
+from nbrulex.table.validation import check_choice, check_number, check_seed
 
 BLOCK = 30_000_000
 """A long table is predicted in blocks of this many rows times inputs and units."""
@@ -25,6 +26,13 @@ class KBANN(Learner):
     ----------
     theory
         A `Theory`. Without one, this is an ordinary small network.
+    links
+        With ``"own"``, a head that other rules rest on changes only on the columns and heads that
+        its rules mention, and in their direction. ``"all"`` is the paper's network, in which any
+        head may take in any column.
+    class_weight
+        As in scikit-learn: ``"balanced"``, or a weight for each class. Rules extracted with the
+        true labels respect it too.
     max_epochs
         With 0, the network answers exactly as its theory does.
     weight_decay
@@ -48,18 +56,23 @@ class KBANN(Learner):
         self,
         theory: Theory | None = None,
         *,
+        links: Literal["own", "all"] = "own",
+        class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         max_epochs: int = 100,
         weight_decay: float = 20.0,
         hidden_units: int | None = None,
         random_state: int = 0,
     ) -> None:
         self.theory = theory
+        self.links = links
+        self.class_weight = class_weight
         self.max_epochs = max_epochs
         self.weight_decay = weight_decay
         self.hidden_units = hidden_units
         self.random_state = random_state
 
     def _fit(self, X: Frame, y: Any) -> None:
+        check_choice("links", self.links, ("own", "all"))
         max_epochs = int(check_number("max_epochs", self.max_epochs, 0, 100_000, whole=True))
         decay = check_number("weight_decay", self.weight_decay, 0, 10**6)
         rng = random_stream(check_seed(self.random_state))
@@ -69,10 +82,23 @@ class KBANN(Learner):
         training = self._training(X, y)
         X, encoding, codes, labels = training
         self.theory_, self.schema_ = training.rules_of(self.theory), encoding.schema
-        network = translate(self.theory_, labels, table_inputs(encoding), hidden, rng)
+        network = translate(
+            self.theory_, labels, table_inputs(encoding), hidden, rng, self.links == "own"
+        )
         inputs = network.encode(self.schema_.read(X, network.features))
-        examples = Examples.labelled(inputs, codes, len(labels))
+        self.class_weight_ = self._class_weights(codes)
+        examples = Examples.labelled(inputs, codes, len(labels)).weighted(self.class_weight_)
         self.network_, self.n_iter_ = train(network, examples, max_epochs, decay, rng)
+
+    def _class_weights(self, codes: Ints) -> Array:
+        weights = compute_class_weight(
+            self.class_weight, classes=self.classes_, y=self.classes_[codes]
+        )
+        if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+            raise ValueError(
+                f"class_weight needs weights of 0 or more, not all 0: {self.class_weight}."
+            )
+        return np.asarray(weights)
 
     def predict_proba(self, X: Frame) -> Array:
         X, network = self._rows(X), self.network_

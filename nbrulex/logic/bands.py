@@ -95,7 +95,7 @@ def _categories(
     if not values:
         text, phrase = "not missing", "is not missing"
     elif column.has_missing:
-        phrase += "" if apart else " or missing"
+        phrase += "" if apart else " or is missing"
     elif len(values) == 1 and isinstance(values[0], bool):
         text, phrase = str(not values[0]), f"= {not values[0]}"
     excluded = [equals[value] for value in values] + [missing] * (apart or not values)

@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from nbrulex.logic.condition import Condition
+from nbrulex.logic.condition import Condition, Head
 
 IUPAC = {base: base for base in "ACGT"}
 IUPAC |= {"M": "AC", "R": "AG", "W": "AT", "S": "CG", "Y": "CT", "K": "GT"}
@@ -74,3 +74,9 @@ def sequence_frame(sequences: Iterable[str], first: int = 1) -> pd.DataFrame:
     frame = pd.DataFrame(rows, index=index)
     names = [column_at(at) for at, _ in zip(positions(int(first)), frame, strict=False)]
     return frame.set_axis(names, axis="columns")
+
+
+def base_of(condition: Condition) -> tuple[int, str] | None:
+    """The position and letter that a condition is about, be it a base or a theory's own code."""
+    feature = condition.feature
+    return code_of(feature.name) if isinstance(feature, Head) else letter_of(condition)

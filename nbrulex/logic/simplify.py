@@ -1,9 +1,10 @@
 """Saying what a chain of tests means in as few conditions as will do."""
 
-from collections import Counter
 from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
 
-from nbrulex.logic.condition import OPPOSITES, Condition
+from nbrulex.logic.condition import OPPOSITES, Condition, reference
 from nbrulex.logic.rules import Rule, RuleSet, unused_name
 from nbrulex.logic.tests import MofN, Test
 from nbrulex.logic.tree import Tree
@@ -63,17 +64,32 @@ def _given(facts: list[Condition], test: Test) -> Test:
 
 
 def tree_rules(tree: Tree) -> RuleSet:
-    """A rule for each leaf, save those of the class with the most leaves, which is the default."""
-    classes = {leaf: tree.labels[tree.nodes[leaf].label] for leaf in tree.leaves}
-    (default, _), *others = Counter(
-        reversed(classes.values())
-    ).most_common()  # On a tie, a no branch's.
-    taken: set[str] = set()
-    outputs = tuple((unused_name(value_text(label), taken), label) for label, _ in others)
-    rules = tuple(
-        Rule(head, leaf_rule(tree, leaf))
-        for head, label in outputs
-        for leaf in classes
-        if classes[leaf] == label
-    )
-    return RuleSet(rules, outputs, default)
+    """The leaves as a list in which the first rule that holds wins, with each test written once.
+
+    A node's last branch needs no condition, since the rules above have taken the other rows.
+    """
+    taken = set(map(str, tree.features))
+    leaves: list[tuple[Any, tuple[Test, ...]]] = []
+    shared: list[Rule] = []
+    pending: list[tuple[int, tuple[Test, ...]]] = [(0, ())]
+    while pending:
+        i, body = pending.pop()
+        node = tree.nodes[i]
+        if node.test is None:
+            leaves.append((tree.labels[node.label], body))
+            continue
+        if sum(test.size for test in body) > 1:
+            shared.append(Rule(unused_name(f"node-{i}", taken), body))
+            body = (MofN(1, (reference(shared[-1].head),)),)
+        *first, last = sorted(node.children, key=lambda child: tree.end(child) - child)
+        pending.append((last, body))
+        pending += [(c, conjunction([*body, tree.branch_to(c)[1]])) for c in reversed(first)]
+
+    default = leaves[-1][0]
+    while leaves and leaves[-1][0] == default:
+        leaves.pop()
+    outputs, rules = [], []
+    for label, run in groupby(leaves, key=lambda leaf: leaf[0]):
+        outputs.append((unused_name(value_text(label), taken), label))
+        rules += [Rule(outputs[-1][0], body) for _, body in run]
+    return RuleSet((*rules, *shared), tuple(outputs), default).needed()

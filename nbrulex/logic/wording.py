@@ -75,7 +75,7 @@ def condition_text(condition: Condition, schema: Schema) -> str:
     if not condition.negated:
         return f"{name} {comparison_text(op, condition.value)}"
     column = schema.by_name[condition.feature]
-    or_missing = (" or blank" if column.as_text else " or missing") * column.has_missing
+    or_missing = (" or is blank" if column.as_text else " or is missing") * column.has_missing
     if op == "=" and isinstance(condition.value, bool):
         return f"{name} = {not condition.value}{or_missing}"
     return f"{name} {comparison_text(OPPOSITES.get(op, '≠'), condition.value)}{or_missing}"

@@ -13,6 +13,7 @@ from nbrulex.logic.condition import Condition, Head, reference
 from nbrulex.logic.rules import Rule, RuleSet, unused_name
 from nbrulex.logic.tests import MofN, Test
 from nbrulex.networks.network import Network
+from nbrulex.networks.own_links import own_links
 
 OMEGA = 4.0
 MAX_WEIGHTS = 5_000_000
@@ -49,12 +50,20 @@ def translate(
     inputs: Sequence[Condition],
     n_free: int,
     rng: np.random.Generator,
+    own_links_only: bool = False,
 ) -> Network:
-    """A network that answers as `theory` does, with `n_free` hidden units beyond its rules."""
+    """A network that answers as `theory` does, with `n_free` hidden units beyond its rules.
+
+    With `own_links_only`, a head that other rules rest on keeps to what its own rules mention, and
+    the other inputs go to the rules that predict.
+    """
     check_classes(len(labels))
     taken = set(theory.by_head)
     definitions = tuple(rule for rule in theory.rules if rule.definition)
-    units = {unit.name: unit for unit in _units(theory, taken)}
+    by_head = {head: list(_units(theory, head, taken)) for head in theory.by_head}
+    units = {unit.name: unit for own in by_head.values() for unit in own}
+    rested_on = {head for rule in theory.rules for head in rule.uses if own_links_only}
+    kept_to_own = {unit.name for head in rested_on for unit in by_head.get(head, ())}
     named = {head for head in theory.by_head if head in units}
 
     outputs = []
@@ -87,6 +96,7 @@ def translate(
 
     weights = np.zeros((len(ordered), len(column)), dtype=np.float32)
     links = np.zeros(weights.shape, dtype=bool)
+    signs = np.zeros(weights.shape, dtype=np.int8)
     bias = np.zeros(len(ordered), dtype=np.float32)
     omegas = _omegas(ordered, tops)
     for row, unit in enumerate(ordered):
@@ -94,7 +104,7 @@ def translate(
         weights[row, places] = omegas[unit.name] * np.array(list(unit.weights.values()))
         bias[row] = -omegas[unit.name] * (unit.least - 0.5)
         # Links of no weight join adjacent levels and bring in the inputs that the rules pass over.
-        links[row, : len(known)] = min(places, default=0) < len(known)
+        links[row, : len(known)] = own_links_only or min(places, default=0) < len(known)
         links[row, len(known) :] = [
             unit.name in tops
             if other.free
@@ -102,6 +112,8 @@ def translate(
             for other in ordered
         ]
         links[row, places] = True
+        if unit.name in kept_to_own:
+            links[row], signs[row] = own_links(unit.weights, list(column))
         if unit.free:
             weights[row, : len(known)], bias[row] = (
                 rng.normal(0, 2 / math.sqrt(len(known) + 1), len(known)),
@@ -120,6 +132,7 @@ def translate(
         weights=weights,
         bias=bias,
         links=links,
+        signs=signs,
         outputs=tuple(names.index(head) for head, _ in outputs),
         classes=tuple(labels.index(c) for c in (*(c for _, c in outputs), theory.default)),
         labels=tuple(labels),
@@ -127,19 +140,18 @@ def translate(
     )
 
 
-def _units(theory: RuleSet, taken: set[str]) -> Iterator[_Unit]:
+def _units(theory: RuleSet, head: str, taken: set[str]) -> Iterator[_Unit]:
     """Each after those that it uses. Several rules for a head are a unit each, under an or-unit."""
-    for head, numbers in theory.by_head.items():
-        rules = [theory.rules[number] for number in numbers]
-        if rules[0].definition:
-            continue
-        if len(rules) == 1:
-            yield from _rule_units(rules[0], taken)
-            continue
-        parts = [replace(r, head=unused_name(f"{head}-{i}", taken)) for i, r in enumerate(rules, 1)]
-        for part in parts:
-            yield from _rule_units(part, taken)
-        yield _test_unit(head, MofN(1, tuple(reference(part.head) for part in parts)))
+    rules = theory.rules_of(head)
+    if rules[0].definition:
+        return
+    if len(rules) == 1:
+        yield from _rule_units(rules[0], taken)
+        return
+    parts = [replace(r, head=unused_name(f"{head}-{i}", taken)) for i, r in enumerate(rules, 1)]
+    for part in parts:
+        yield from _rule_units(part, taken)
+    yield _test_unit(head, MofN(1, tuple(reference(part.head) for part in parts)))
 
 
 def _rule_units(rule: Rule, taken: set[str]) -> Iterator[_Unit]:

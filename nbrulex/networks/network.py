@@ -36,6 +36,8 @@ class Network:
     bias: Array
     links: Bools
     """Which weights may be other than zero."""
+    signs: Array
+    """The sign that each weight must keep, or 0 where it is free."""
     outputs: tuple[int, ...]
     classes: tuple[int, ...]
     """The class of each output, and last the default, as positions in `labels`."""
@@ -109,6 +111,10 @@ class Network:
         kept = self.links.any(axis=0) | (np.arange(self.links.shape[1]) >= n)
         inputs = tuple(c for c, keep in zip(self.inputs, kept, strict=False) if keep)
         smaller = replace(
-            self, inputs=inputs, weights=self.weights[:, kept], links=self.links[:, kept]
+            self,
+            inputs=inputs,
+            weights=self.weights[:, kept],
+            links=self.links[:, kept],
+            signs=self.signs[:, kept],
         )
         return smaller.copy(), kept[:n]

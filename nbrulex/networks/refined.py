@@ -21,11 +21,13 @@ def refined_nofm(
     """Yields each best rule set so far. With a `limit`, the conditions within it come cheap."""
     distance, limit = settings.cluster_distance, settings.max_conditions
     price = min(tuning.PRICE / examples.n_rows**0.5, tuning.HIGHEST_PRICE)
+    usual = tuning.LARGEST + tuning.PER_CLASS * len(network.outputs[2:])
     if limit is None:
-        limit = tuning.LARGEST + tuning.PER_CLASS * len(network.outputs[2:])
+        limit = usual
     else:
         price *= tuning.PRICE_WITHIN_LIMIT
-    largest = min(limit, tuning.MOST_LINKS)
+    # Every lower limit sees the same sizes, so that none loses a rule set that fits it.
+    largest = min(max(limit, usual), tuning.MOST_LINKS)
     best: tuple[Network, Examples] | None = None
 
     def cost(boolean: Network, examples: Examples) -> float:
@@ -43,7 +45,9 @@ def refined_nofm(
                 yield None
                 continue
             steep = _retrained(smaller, seen, rng, boolean=True)
-            boolean = yield from rounded(steep, seen, distance, price, climb=False)
+            boolean = yield from rounded(
+                steep, seen, distance, price, climb=steep.n_links <= tuning.FEW_LINKS
+            )
             now = cost(boolean, seen)
             own, misses = (now, 0) if now < own else (own, misses + (own < np.inf))
             if now < least:

@@ -28,6 +28,11 @@ class Examples:
     def labelled(X: Array, y: Ints, n_classes: int) -> "Examples":
         return Examples(X, np.eye(n_classes, dtype=np.float32)[:, y])
 
+    def weighted(self, class_weights: Array) -> "Examples":
+        """With the same weight in all."""
+        targets = self.targets * class_weights[:, None].astype(np.float32)
+        return replace(self, targets=targets * (self.targets.sum() / targets.sum()))
+
     def joined(self, other: "Examples") -> "Examples":
         """These training rows and those queries, weighted so that the mean weight is 1."""
         targets = np.hstack([self.targets, other.targets])
@@ -97,6 +102,7 @@ class Trainer:
         gradient = np.empty_like(self._moments[0])
         mean, square = self._moments
         movable = network.links & (not biases_only)
+        signs = network.signs * movable if network.signs.any() else None
         for now in np.linspace(rate, 0 if anneal else rate, steps, endpoint=False).tolist():
             batch = examples
             if len(examples) > tuning.BATCH:
@@ -115,6 +121,9 @@ class Trainer:
             size = now * (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
             step = size * mean / (np.sqrt(square) + 1e-7)
             step[:, :-1] *= movable
+            if signs is not None:  # A weight that would change its sign stops at zero.
+                crossing = signs * (network.weights - step[:, :-1]) < 0
+                step[:, :-1][crossing] = network.weights[crossing]
             network.weights[:] -= step[:, :-1]
             network.bias[:] -= step[:, -1] - step[:, :-1] @ self._centre
         return network
@@ -147,7 +156,7 @@ def train(
     order = rng.permutation(len(examples))
     n_held = len(examples) // 10 if len(examples) >= tuning.FEWEST_TO_HOLD_OUT else 0
     held, rest = examples[order[:n_held]], examples[order[n_held:]]
-    # A link that the theory lacks must earn its weight. That keeps each name to its meaning.
+    # A link that the theory lacks must earn its weight.
     pull = np.where(network.weights != 0, tuning.OWN_DECAY, 1).astype(np.float32) * decay
     free = slice(len(network.inputs), len(network.inputs) + network.n_free)
     pull[:, free] = tuning.OWN_DECAY * decay

@@ -13,6 +13,7 @@ FEWEST_TO_HOLD_OUT = 400  # A tenth of fewer rows is too few to tell when to sto
 EPOCH_PATIENCE = 20  # The held-out loss of so few rows wanders for several epochs at a time.
 INPUT_SLOPES = (0.7, 2)  # A starting weight, for many rows and for 100: data outweigh a theory.
 UNIT_SLOPE = 6  # A unit over other units stays steep, or their softness would add up.
+NEARBY = 3  # Positions around a head's own on DNA: a site is rarely placed to the very base.
 
 # Refined NofM.
 QUERIES = 6000  # Sixty for each condition of the largest default rule set.

@@ -1,9 +1,11 @@
 """A theory meets a table: its names become columns, and its values are checked against them."""
 
 import datetime as dt
+import re
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -20,6 +22,9 @@ from nbrulex.table.cells import Cells, Coded, Table, name_text
 from nbrulex.table.frames import Frame, column_names
 from nbrulex.table.readings import FLAGS, MARKERS, spellings
 from nbrulex.table.schema import read_table
+
+SLIP = 0.85
+"""A value that is this much like one in the column is taken for a slip of the pen."""
 
 
 def bound(rules: RuleSet, places: Places, X: Frame, training: bool) -> tuple[RuleSet, Table]:
@@ -160,6 +165,15 @@ class _Column:
         if word in self._places and (other_case or (training and not condition.order)):
             hint = nearest(value, self._held)
             raise self._fault(word, f"is never {value}.{hint} If it is right, put it in quotes.")
+        # Quotes vouch for a rare value, but a value with a space in it has them either way.
+        if training and not (condition.exact or other_case or condition.order):
+            for near in get_close_matches(value, list(self._by_lower_case.values()), 1, SLIP):
+                if re.findall(r"\d", near) == re.findall(r"\d", value):
+                    raise self._fault(
+                        condition.feature,
+                        f"is never {write_value(value)}. Did you mean {write_value(near)}? "
+                        f"If it is right, add the line: exact {write_name(condition.feature)}.",
+                    )
 
     def _fault(self, where: Hashable, why: str) -> TheoryError:
         return fault_at(self._places, where, f"the column {write_name(self.name)} {why}")

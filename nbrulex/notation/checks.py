@@ -11,6 +11,7 @@ from nbrulex.logic.rules import RuleSet
 from nbrulex.notation.faults import Defined, Label, Places, TheoryError, fault_at
 from nbrulex.notation.tokens import nearest, write_name, write_value
 from nbrulex.table.cells import value_text
+from nbrulex.table.validation import closest
 
 MAX_DEPTH = 100
 
@@ -72,6 +73,12 @@ def with_classes(rules: RuleSet, places: Places, classes: Sequence[Any]) -> Rule
             message = f"{write_value(label)} is none of the classes ({listed})."
             raise fault_at(places, Label(label), message + nearest(label, classes))
     for _, head in rules.deciding:
+        undefined = [
+            name for rule in rules.rules for name in rule.uses if name not in rules.by_head
+        ]
+        for name in closest(head, undefined) if head not in known else ():
+            message = f"{write_name(name)} has no rule. Did you mean {write_name(head)}?"
+            raise fault_at(places, Head(name), message)
         if head not in known:
             raise fault_at(
                 places,

@@ -35,33 +35,35 @@ predict: "predict" value "if" name "."
 order: "order" feature ":" value ("<" value)* "."
 exact: _EXACT feature "."
 
-spans: (span | "(" spans ")") (("and" | ",") (span | "(" spans ")"))*
+spans: (span | "(" spans ")") (("and"i | ",") (span | "(" spans ")"))*
 span: NUMBER "to" NUMBER
 
-body: item (("," | "and") item)*
+?body: item (("," | "and"i | "&" | "&&") item)* -> all_of
+     | item ("or"i item)+ -> any_of
 ?item: NOT item -> negation
      | "(" body ")"
-     | NUMBER "of" items -> some_of
+     | _AT_LEAST? NUMBER "of"i items -> some_of
      | NUMBER LESS term (SIGN term | signed_term)* -> weighted
      | BOOLEAN -> constant
      | name -> reference
      | sequence
      | BASE -> base
      | "@" NUMBER "=" (NAME | QUOTED) -> base_at
-     | feature (COMPARE | LESS) value [or_missing] -> comparison
+     | feature (COMPARE | LESS) value [OR_MISSING] -> comparison
      | feature "in" "{{" value ("," value)* "}}" -> membership
      | feature "is" [NOT] "missing" -> missing
 items: "(" item ("," item)* ")" | sequence
 term: NUMBER "*" ("nt" items | name)
 signed_term: SIGNED "*" ("nt" items | name)
-or_missing: "or" "missing"
 sequence: "@" (NUMBER | "<" NAME ">") QUOTED
 feature: NAME | QUOTED | POSITION
 name: NAME | QUOTED
 value: NAME | QUOTED | NUMBER | DATE | BOOLEAN
 
 NECK: "::-" | ":-"
-NOT: "not"
+NOT: "not"i
+_AT_LEAST.2: /at\s+least(?=\s+[0-9])/i
+OR_MISSING.2: /or\s+(is\s+)?missing(?!\w|[-+]\w)/
 _EXACT.2: /exact(?=[ \t]+[^\s:])/
 SIGN: /[-+−](?![\d.])/
 LESS: /<(?!=)/
@@ -92,7 +94,8 @@ _EXPECTED = {
     "NUMBER": "a number",
     "QUOTED": "text in quotes",
 }
-_EITHER = "For either of two things, write 1 of (a, b), or two rules with the same head."
+_EITHER = "For either of two things, write a or b."
+_MIXED = "Beside a comma or 'and', an 'or' could be read two ways. Add brackets: a, (b or c)."
 _QUOTES = "Put names and values with such characters in quotes."
 
 
@@ -104,7 +107,7 @@ def check_limit(count: int, what: str, token: Token) -> None:
 def parse_tree(text: str) -> ParseTree:
     if len(text) > LIMITS["characters"]:
         raise TheoryError(f"The theory passes the limit of {LIMITS['characters']:,} characters.")
-    text, doubtful_line = without_title(text)
+    text, doubtful_line = without_title(text, NAME, KEYWORDS)
     parser = _parser().parse_interactive(text)
     try:
         return _parse_within_limits(parser)
@@ -127,7 +130,7 @@ def _parse_within_limits(parser: InteractiveParser) -> ParseTree:
     for token in parser.iter_parse():
         depth += (token.type == "LPAR") - (token.type == "RPAR")
         necks += token.type == "NECK"
-        commas += token.type in ("COMMA", "AND")
+        commas += token.type in ("COMMA", "AND", "OR", "AMPERSAND")
         check_limit(depth, "brackets within each other", token)
         check_limit(necks, "rules", token)
         check_limit(commas, "conditions", token)
@@ -152,8 +155,10 @@ def _explained(
     if token.type == "$END":
         return f"the theory ends where {wanted} was expected.", token.end_line, token.end_column
     message = f"expected {wanted}, but found {token.value[:40]!r}."
-    if token.value.lower() == "or":
-        message += f" {_EITHER}"
+    if token.value.lower() == "or" or (
+        "OR" in accepted and token.value.lower() in (",", "and", "&")
+    ):
+        message += f" {_MIXED}"
     elif "DOT" in accepted and token.type in ("NAME", "NECK", "DEFAULT", "PREDICT"):
         message += " Is a full stop missing, or quotes around words that belong together?"
     elif accepted == {"NUMBER"} and error.token_history and error.token_history[-1] == "<":

@@ -91,8 +91,10 @@ class _Reader:
 
     def _tests(self, node: Node) -> list[Test]:
         """What must all hold for this part of a body to."""
-        if node.data == "body":
+        if node.data == "all_of":
             return [test for child in node.children for test in self._tests(child)]
+        if node.data == "any_of":
+            return [MofN(1, tuple(map(self._one, node.children)))]
         if node.data == "constant":
             if not read(node.children[0]):
                 raise fault(node.children[0], "a rule with false in it never fires; remove it.")
@@ -112,18 +114,22 @@ class _Reader:
         return [MofN(1, (condition,)) for condition in self._conditions(node)]
 
     def _each(self, items: Node) -> list[Condition]:
-        """Each base of a sequence counts by itself. A nested test becomes a rule of its own."""
+        """Each base of a sequence counts by itself."""
         if items.data == "name":
             return self._conditions(items)
-        conditions = []
-        for item in items.children:
-            if item.data == "sequence":
-                conditions += self._conditions(item)
-                continue
-            tests = _merged(self._tests(item))
-            single = len(tests) == 1 and tests[0].is_conjunction and tests[0].n == 1
-            conditions.append(tests[0].conditions[0] if single else self._named(tests))
-        return conditions
+        return [
+            condition
+            for item in items.children
+            for condition in (
+                self._conditions(item) if item.data == "sequence" else [self._one(item)]
+            )
+        ]
+
+    def _one(self, item: Node) -> Condition:
+        """A nested test becomes a rule of its own."""
+        tests = _merged(self._tests(item))
+        single = len(tests) == 1 and tests[0].is_conjunction and tests[0].n == 1
+        return tests[0].conditions[0] if single else self._named(tests)
 
     def _named(self, tests: tuple[Test, ...]) -> Condition:
         name = unused_name(f"{self._within.head[:40]}-part{len(self.rules) + 1}", self._taken)
@@ -195,7 +201,7 @@ class _Reader:
         if op == "=":
             negated = sign not in ("=", "==")
             if or_missing and not negated:
-                raise fault(sign, "write this as 1 of (a = b, a is missing).")
+                raise fault(sign, "write this as (a = b or a is missing).")
             return Condition(feature, "=", value, negated)
         order = self._statements.orders.get(feature, ())
         if order and value not in order:

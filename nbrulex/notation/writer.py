@@ -1,8 +1,8 @@
 """A `RuleSet` as text that reads back to the same predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbrulex.logic import dna
 from nbrulex.logic.condition import OPPOSITES, Condition, Head
@@ -14,7 +14,14 @@ WIDTH = 88
 LONGEST_GAP = 6
 
 
-def write_theory(rules: RuleSet) -> str:
+class _Known(NamedTuple):
+    codes: set[str]
+    """The heads that define a code at a position."""
+    complete: Collection[Hashable]
+
+
+def write_theory(rules: RuleSet, complete: Collection[Hashable] = ()) -> str:
+    """Nothing is said of missing values in the columns that are known to be `complete`."""
     conditions = [condition for rule in rules.rules for condition in rule.conditions]
     lines = [
         f"predict {write_value(label)} if {write_name(head)}." for head, label in rules.outputs
@@ -24,15 +31,15 @@ def write_theory(rules: RuleSet) -> str:
     for feature, order in {c.feature: c.order for c in conditions if c.order}.items():
         lines.append(f"order {_column(feature)}: {' < '.join(_value(feature, v) for v in order)}.")
     lines += dict.fromkeys(f"exact {_column(c.feature)}." for c in conditions if c.exact)
-    codes = {rule.head for rule in rules.rules if dna.code_of(rule.head)}
-    written = [_rule(rule, codes) for rule in rules.rules]
+    known = _Known({rule.head for rule in rules.rules if dna.code_of(rule.head)}, complete)
+    written = [_rule(rule, known) for rule in rules.rules]
     return "\n".join([*lines, *[""] * bool(lines and written), *written])
 
 
-def _rule(rule: Rule, codes: set[str]) -> str:
-    head = rule.head if rule.head in codes else write_name(rule.head)
+def _rule(rule: Rule, known: _Known) -> str:
+    head = rule.head if rule.head in known.codes else write_name(rule.head)
     start = f"{head} {'::-' if rule.definition else ':-'}"
-    pieces = _listed([_test(test, codes) for test in rule.body] or [["true"]])
+    pieces = _listed([_test(test, known) for test in rule.body] or [["true"]])
     lines = [start]
     too_long = len(start + " ".join(pieces)) > WIDTH
     for piece in pieces:
@@ -50,15 +57,15 @@ def _listed(items: list[list[str]]) -> list[str]:
     return [piece for item in items for piece in item]
 
 
-def _test(test: Test, codes: set[str]) -> list[str]:
+def _test(test: Test, known: _Known) -> list[str]:
     if not test.is_weighted:
-        pieces = _conditions(test.conditions, codes)
+        pieces = _conditions(test.conditions, known)
         return pieces if test.is_conjunction else _bracketed(f"{test.in_integers()[0]} of ", pieces)
     pieces = []
     for place, (weight, conditions) in enumerate(test.terms()):
         sign = "+" if weight >= 0 else "-"
         lead = f"{sign} {abs(weight)}" if place else f"{test.as_sum()[0]} < {weight}"
-        pieces += _bracketed(f"{lead} * nt", _conditions(conditions, codes))
+        pieces += _bracketed(f"{lead} * nt", _conditions(conditions, known))
     return pieces
 
 
@@ -68,14 +75,14 @@ def _bracketed(lead: str, pieces: list[str]) -> list[str]:
     return pieces
 
 
-def _conditions(conditions: Sequence[Condition], codes: set[str]) -> list[str]:
+def _conditions(conditions: Sequence[Condition], known: _Known) -> list[str]:
     """Bases that lie close together are written as sequences."""
     letters: dict[int, str] = {}
     others = []
     for condition in conditions:
-        at = _letter(condition, codes)
+        at = _letter(condition, known)
         if at is None or condition.negated or at[0] in letters:
-            others.append(_condition(condition, codes))
+            others.append(_condition(condition, known))
         else:
             letters[at[0]] = at[1]
     runs: list[list[int]] = []
@@ -90,18 +97,20 @@ def _conditions(conditions: Sequence[Condition], codes: set[str]) -> list[str]:
     return _listed([[piece] for piece in (*sequences, *others)])
 
 
-def _letter(condition: Condition, codes: set[str]) -> tuple[int, str] | None:
+def _letter(condition: Condition, known: _Known) -> tuple[int, str] | None:
     if isinstance(condition.feature, Head):
-        return dna.code_of(condition.feature.name) if condition.feature.name in codes else None
+        return (
+            dna.code_of(condition.feature.name) if condition.feature.name in known.codes else None
+        )
     at = dna.letter_of(condition)
-    return None if at is None or dna.code_name(*at) in codes else at
+    return None if at is None or dna.code_name(*at) in known.codes else at
 
 
-def _condition(condition: Condition, codes: set[str]) -> str:
+def _condition(condition: Condition, known: _Known) -> str:
     feature, op, negated = condition.feature, condition.op, condition.negated
     if isinstance(feature, Head):
         return "not " * negated + (
-            feature.name if feature.name in codes else write_name(feature.name)
+            feature.name if feature.name in known.codes else write_name(feature.name)
         )
     name = _column(feature)
     if op == "missing":
@@ -112,7 +121,11 @@ def _condition(condition: Condition, codes: set[str]) -> str:
     value = _value(feature, condition.value)
     if not negated:
         return f"{name} {op} {value}"
-    return f"{name} != {value}" if op == "=" else f"{name} {OPPOSITES[op]} {value} or missing"
+    if op == "=":
+        return f"{name} != {value}"
+    if feature in known.complete:
+        return f"not {name} {op} {value}"
+    return f"{name} {OPPOSITES[op]} {value} or missing"
 
 
 def _column(feature: Any) -> str:

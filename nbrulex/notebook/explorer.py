@@ -6,6 +6,7 @@ from typing import Any
 import traitlets
 
 from nbrulex.explanation.base import Explanation
+from nbrulex.explanation.theory import Theory
 from nbrulex.learners.kbann import KBANN
 from nbrulex.logic.wording import plural
 from nbrulex.models.model import Output
@@ -220,13 +221,15 @@ def explore(
     return (RuleExplorer if with_rules else TreeExplorer)(source, chosen)
 
 
-def view(explanation: Explanation, X: Frame = None, *, model: Any = None, y: Any = None) -> Viewer:
+def view(
+    explanation: Explanation | Theory, X: Frame = None, *, model: Any = None, y: Any = None
+) -> Viewer:
     """Open a finished explanation in the widget, with no sliders.
 
     Parameters
     ----------
     explanation
-        What `extract_tree` or `extract_rules` returned.
+        What `extract_tree` or `extract_rules` returned, or a `Theory`.
     X
         Held-out rows to show. Without them the widget shows training counts.
     model
@@ -243,6 +246,8 @@ def view(explanation: Explanation, X: Frame = None, *, model: Any = None, y: Any
     >>> view(tree, X).explanation is tree
     True
     """
+    if isinstance(explanation, Theory):
+        explanation = explanation.as_explanation(X, model, y)
     if not isinstance(explanation, Explanation):
         raise TypeError(
             f"view takes an explanation, not a {type(explanation).__name__}. "

@@ -2,6 +2,7 @@
 
 import ast
 import keyword
+import re
 from typing import Any
 
 from IPython.core.error import UsageError
@@ -19,7 +20,7 @@ def load_ipython_extension(shell: Any) -> None:
         """
         from nbrulex.notebook import explorer
 
-        words = line.partition("#")[0].replace(",", " ").split()
+        words = re.sub(r"\s*=\s*", "=", line.partition("#")[0]).replace(",", " ").split()
         names = [word for word in words if "=" not in word]
         if not 2 <= len(names) <= 4:
             raise UsageError(_USAGE)
@@ -36,7 +37,7 @@ def load_ipython_extension(shell: Any) -> None:
         """
         from nbrulex.explanation.theory import Theory
 
-        name = line.strip()
+        name = line.partition("#")[0].strip()
         if not name.isidentifier() or keyword.iskeyword(name):
             raise UsageError("Name a variable to hold the theory, as in: %%theory rough")
         try:

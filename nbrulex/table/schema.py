@@ -75,6 +75,14 @@ class Schema:
     def by_name(self) -> dict[Hashable, Column]:
         return {column.name: column for column in self.columns}
 
+    @property
+    def complete(self) -> frozenset[Hashable]:
+        """The columns that were never missing."""
+        return frozenset(column.name for column in self.columns if not column.has_missing)
+
+    def names_in(self, X: Frame) -> Collection[Hashable]:
+        return column_names(X) if is_frame(X) else self.by_name
+
     def read(self, X: Frame, names: Collection[Hashable]) -> Table:
         """The named columns of `X`. An array, which has no names, is read by position."""
         X = checked(X)

@@ -8,10 +8,10 @@ import numpy as np
 
 from nbrulex.export import rule_layout as layout
 from nbrulex.logic.bands import Clause
-from nbrulex.logic.changes import changes
+from nbrulex.logic.changes import Coverage, changes, held
 from nbrulex.logic.condition import Head
 from nbrulex.logic.rules import RuleSet
-from nbrulex.logic.wording import conditions_text, plural
+from nbrulex.logic.wording import plural
 from nbrulex.table.arrays import Bools, Ints
 from nbrulex.views import wire
 from nbrulex.views.rows import Rows
@@ -19,7 +19,7 @@ from nbrulex.views.state import Keys, Origin, View, bitmaps
 
 
 class RuleView(View):
-    """Its parts are the whole set, each rule, the default, and then each head."""
+    """Its parts are the whole set, each rule, the default, each head, and each head's change."""
 
     def __init__(
         self,
@@ -30,10 +30,12 @@ class RuleView(View):
         classes: tuple[Any, ...],
         counts: tuple[tuple[int, ...], ...],
         original: RuleSet | None,
+        coverage: tuple[Coverage, ...],
     ) -> None:
         super().__init__(rules, classes, origin, rows, keys)
         self._rules = rules = rules.with_outputs()
-        self._training, self._original = counts, original
+        self._training = counts if any(map(sum, counts)) else ()
+        self._original, self._coverage = original, coverage
         self._default = len(rules.rules) + 1
         heads = layout.top_down(rules)
         self._heads = {head: part for part, head in enumerate(heads, self._default + 1)}
@@ -45,15 +47,23 @@ class RuleView(View):
         predicts = {head: self._classes[label] for head, label in rules.outputs}
         self._labels = [None, *(predicts.get(rule.head) for rule in rules.rules)]
         self._labels += [self._classes[rules.default], *map(predicts.get, heads)]
+        self._changed: dict[str, int] = {}
         if rows is not None:
             self._table, fires = derived = rules.derive(self.schema.read(rows.X, rules.features))
             deciding = [*(number + 1 for number, _ in rules.deciding), self._default]
             place = rules.decide(derived)
             self._deciders = np.array(deciding)[place]
             self._predicted = np.array([self._labels[part] for part in deciding])[place]
-            held = (np.asarray(self._table[Head(head)]) for head in heads)
+            held_by_heads = (np.asarray(self._table[Head(head)]) for head in heads)
             everywhere = np.ones(len(rows), bool)
-            self._covers = [everywhere, *fires, self._deciders == self._default, *held]
+            self._covers = [everywhere, *fires, self._deciders == self._default, *held_by_heads]
+            if original and set(original.features) <= set(self.schema.names_in(rows.X)):
+                both = self.schema.read(rows.X, dict.fromkeys(rules.features + original.features))
+                for head, (before, after) in held(original, rules, both).items():
+                    self._changed[head] = len(self._keys)
+                    self._keys.append(keys["changed", head])
+                    self._labels.append(None)
+                    self._covers.append(before ^ after)
 
     def buffers(self) -> list[bytes]:
         """Also a bitmap for each part, since rules overlap."""
@@ -77,6 +87,7 @@ class RuleView(View):
         rules = self._rules
         names = [f"Rule {number}: {rule.head}" for number, rule in enumerate(rules.rules)]
         names = ["All rules", *names, "Default", *self._heads]
+        names += [f"Gained or lost by {head}" for head in self._changed]
         sections: list[wire.Section] = []
         listed: list[wire.Rule] = []
         for section, (head, part) in enumerate(self._heads.items()):
@@ -115,21 +126,29 @@ class RuleView(View):
             "label": label,
             "counts": [] if counts is None else counts.tolist(),
             "agree": agree,
-            "trainingRows": sum(self._training[part - 1]) if 0 < part <= self._default else None,
+            "trainingRows": sum(self._training[part - 1])
+            if 0 < part <= len(self._training)
+            else None,
         }
 
     def _counts(self, part: int) -> Ints | None:
         """Rules overlap, so their training counts do not add up to a head's or to the whole."""
         if self.rows is None:
-            return np.array(self._training[part - 1]) if 0 < part <= self._default else None
+            return np.array(self._training[part - 1]) if 0 < part <= len(self._training) else None
         classes = self._answers if self._has_answers else self._predicted
         return np.bincount(classes[self._covers[part]], minlength=len(self._classes))
 
     def _comparison(self, original: RuleSet) -> Iterator[wire.Compared]:
         """Each head's rules before and after training, with what changed."""
         found: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for change in changes(original, self._rules):
-            found[change.head] += [(change.kind, conditions_text(change.conditions, self.schema))]
+        rows = {
+            own.head: f"from {own.before:,} to {own.after:,} training rows"
+            for own in self._coverage
+        }
+        for change in changes(original, self._rules, self._coverage, self.schema):
+            found[change.head] += [
+                (change.kind, change.text(self.schema) or rows.get(change.head, ""))
+            ]
         for head in dict.fromkeys([*layout.top_down(original), *self._heads]):
             before, after = (
                 [rule for rule in rules.rules_of(head) if not rule.definition]
@@ -140,6 +159,7 @@ class RuleView(View):
                 yield {
                     "name": head,
                     "node": self._heads.get(head),
+                    "changed": self._changed.get(head),
                     "ruler": ruler.marks,
                     "before": [self._body(rule.body, ruler) for rule in before],
                     "after": [self._body(rule.body, ruler) for rule in after],

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from nbrulex.evaluation import Share, score
-from nbrulex.export.rule_layout import Ruler, base_of
+from nbrulex.export.rule_layout import Ruler
 from nbrulex.export.sql.dialects import MENU
 from nbrulex.logic.bands import Clause, clause_of
 from nbrulex.logic.condition import Condition
+from nbrulex.logic.dna import base_of
 from nbrulex.logic.layout import Line, layout_of
 from nbrulex.logic.tests import Test
 from nbrulex.logic.wording import feature_text, percent, plural, reliance_warning

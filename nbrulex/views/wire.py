@@ -73,6 +73,7 @@ class Rule(TypedDict):
 class Compared(TypedDict):
     name: str
     node: int | None
+    changed: int | None
     ruler: list[str]
     before: list[list[Test]]
     after: list[list[Test]]

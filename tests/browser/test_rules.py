@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import nbrulex as rx
+from nbrulex.logic.condition import Head
 from tests.browser.axe import violations
 from tests.browser.reading import lit_rows
 from tests.rule_sets import DNA, ORIGINAL, explained, firing, model
@@ -74,12 +75,26 @@ def test_heads_collapse_and_pin(explorer):
 def test_the_theory_stands_beside_the_rules_even_without_rows(show):
     explorer = show(explained().to_html())
     explorer.get_by_role("button", name="Changes").click()
-    changes = [f"{c.change} {c.conditions}" for c in explained().changes.itertuples()]
+    changes = [
+        f"{c.change} {c.conditions or f'from {c.rows_before} to {c.rows_after} training rows'}"
+        for c in explained().changes.itertuples()
+    ]
     expect(explorer.locator(".rx-change")).to_have_count(len(changes))
     assert sorted(explorer.locator(".rx-change").all_text_contents()) == sorted(changes)
     tail = explorer.locator(".rx-compared").filter(has=explorer.page.get_by_label("p9 = C"))
     expect(tail).to_contain_text("no rule")
     assert violations(explorer) == []
+
+
+def test_a_changed_head_lights_the_rows_that_it_gained_and_lost(explorer):
+    explorer.get_by_role("button", name="Changes").click()
+    table = explained().schema.read(DNA, list(DNA))
+    before, after = (
+        rules.derive(table).table[Head("box")]
+        for rules in (explained().original, explained().rules)
+    )
+    explorer.locator(".rx-heading", has_text="box").click()
+    expect_lit(explorer, before != after)
 
 
 def test_a_kbann_opens_on_rules_that_follow_the_controls(lab, page):

@@ -14,6 +14,7 @@ def test_the_weight_matrix_gives_each_base_its_points():
     assert weights(chart) == {(-1, "A"): 3, (1, "T"): 3, (9, "A"): 2, (9, "G"): 2}
     said, _ = drawn(chart)
     assert {"Rule 1, weak: more than 2 points", "Also counts: <b>age</b> > 30 (-1)"} <= {*said}
+    assert list(said).count("…") == 1  # Between 1 and 9; there is no position between -1 and 1.
     assert len(rx.charts.weight_matrix(explained(), "box").vconcat) == 2
     assert len(rx.charts.weight_matrix(explained()).vconcat) == 3
 

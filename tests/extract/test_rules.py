@@ -36,10 +36,13 @@ def test_rules_keep_the_theorys_names_and_parse_back(method):
 
 def test_what_training_changed_is_reported():
     changes = rx.extract_rules(NET, X).changes
-    assert changes.to_numpy().tolist() == [
-        ["symptoms", "loosened", "a = True, b = True, c = True"],
+    assert changes[["head", "change", "conditions"]].to_numpy().tolist() == [
+        ["ill", "loosened", ""],
+        ["symptoms", "loosened", ""],
+        ["exposed", "loosened", ""],
         ["exposed", "conditions dropped", "e = True"],
     ]
+    assert changes["rows_after"][0] == (truth(X) == "ill").sum()
 
 
 def test_refined_rules_can_be_fed_in_again():

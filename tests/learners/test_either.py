@@ -27,7 +27,8 @@ Y = np.where((X.a & X.b | X.c) & X.d, "cup", "other")
 def test_each_kind_of_fault_is_mended_where_it_is(body, changes):
     either = rx.Either(rx.Theory.parse(f"cup :- held, d. {body}")).fit(X, Y)
     assert either.score(X, Y) == 1
-    assert either.explanation_.changes.to_numpy().tolist() == changes
+    found = either.explanation_.changes.query("conditions != ''")
+    assert found[["head", "change", "conditions"]].to_numpy().tolist() == changes
 
 
 @given(theories(weighted=False), st.integers(0, 100))

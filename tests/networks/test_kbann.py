@@ -32,7 +32,9 @@ def test_figure_2_of_the_paper():
         "B-2": {"F": -1, "G": 1},
         "C": {"I": 1, "J": 1},
     }
-    assert network.links[network.units.index("C"), names.index("K")]
+    published = rx.KBANN(net.theory, links="all", max_epochs=0).fit(FLAGS, net.predict(FLAGS))
+    stray = network.units.index("C"), names.index("K")
+    assert (published.network_.links[stray], network.links[stray]) == (True, False)
     X = FLAGS
     assert ((net.predict(X) == "A") == ((~X.H | (~X.F & X.G)) & X.I & X.J)).all()
 

@@ -32,6 +32,7 @@ def network(rows, biases):
         weights=weights,
         bias=np.array(biases, dtype=np.float32),
         links=weights != 0,
+        signs=np.zeros(np.shape(weights)),
         outputs=(n - 1,),
         classes=(1, 0),
         labels=(False, True),

@@ -49,3 +49,9 @@ def test_formatters_are_left_alone(shell):
     before = [(dict(f.type_printers), dict(f.deferred_printers)) for f in formatters]
     shell.run_line_magic("reload_ext", "nbrulex")
     assert [(f.type_printers, f.deferred_printers) for f in formatters] == before
+
+
+def test_comments_and_spaces_are_no_fault(shell):
+    shell.run_cell_magic("theory", "t # note", "ill :- age > 60.")
+    assert shell.user_ns["t"].n_rules == 1
+    assert shell.run_line_magic("explore", "model X max_conditions = 5").max_conditions == 5

@@ -1,7 +1,8 @@
 import { Memo } from "../Memo";
+import { sum, whole } from "../numbers";
 import { useRevealed } from "../reveal";
-import { headOf } from "../rows/covered";
-import { endOfPath, hoverHandlers, isOnPath, type Selection } from "../selection";
+import { headOf, partAt } from "../rows/covered";
+import { endOfPath, hoverHandlers, isOnPath, isSame, type Selection } from "../selection";
 import type { Compared, Test } from "../wire";
 import { Body } from "./Body";
 
@@ -9,7 +10,15 @@ import { Body } from "./Body";
 export function Changes({ selection }: { selection: Selection }) {
   const { view, rows, active, pinned } = selection;
   const list = useRevealed(headOf(view, endOfPath(selection, pinned)), [pinned]);
-  const head = ({ name, node, ruler, before, after, changes }: Compared) => {
+  const changedRows = (node: number) => ({
+    tabIndex: 0,
+    "data-lit": isOnPath(selection, node),
+    "data-pinned": isSame(pinned, { node }),
+    onClick: () => selection.pin({ node }),
+    onKeyDown: (event: KeyboardEvent) => event.key === "Enter" && selection.pin({ node }),
+    ...hoverHandlers(selection, { node }),
+  });
+  const head = ({ name, node, changed, ruler, before, after, changes }: Compared) => {
     const side = (bodies: Test[][], at: number | null) =>
       bodies.length === 0 ? (
         <span class="rx-muted">no rule</span>
@@ -22,9 +31,14 @@ export function Changes({ selection }: { selection: Selection }) {
     const cell = { tabIndex: 0, ...(node !== null && hoverHandlers(selection, { node })) };
     return (
       <tbody class="rx-compared" data-node={node}>
-        <tr class="rx-heading">
+        <tr class="rx-heading" {...(changed !== null && changedRows(changed))}>
           <td colSpan={2}>
-            <b>{name}</b>
+            <b>{name}</b>{" "}
+            {changed !== null && (
+              <span class="rx-muted">
+                gained or lost {whole(sum(partAt(view, changed).counts))} of the {view.source}
+              </span>
+            )}
           </td>
         </tr>
         <tr data-lit={node !== null && isOnPath(selection, node)}>
@@ -56,7 +70,8 @@ export function Changes({ selection }: { selection: Selection }) {
             </tr>
           </thead>
           {view.comparison.map((compared) => {
-            const touched = active && (active.node ?? compared.node) === compared.node;
+            const touched =
+              active && [compared.node, compared.changed].includes(active.node ?? compared.node);
             const inputs = [view, rows, pinned, touched && active];
             return <Memo key={compared.name} inputs={inputs} draw={() => head(compared)} />;
           })}

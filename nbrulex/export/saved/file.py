@@ -52,7 +52,7 @@ def read(path: str | PathLike[str]) -> Json:
 
 
 def _from_format_1(saved: Any) -> Any:
-    """Format 1 told text apart by its exact spelling, and knew less about each column."""
+    """Format 1 told text apart by its exact spelling, and knew less about columns and heads."""
     if isinstance(saved, list):
         return [_from_format_1(item) for item in saved]
     if not isinstance(saved, dict):
@@ -63,6 +63,8 @@ def _from_format_1(saved: Any) -> Any:
         added = {"exact": any(isinstance(value, str) for value in values or ())}
     elif "as_text" in saved:
         added = {"holds": "either", "reliance": 0.0, "whole": False}
+    elif "original" in saved:
+        added = {"coverage": []}
     return {key: _from_format_1(item) for key, item in saved.items()} | added
 
 

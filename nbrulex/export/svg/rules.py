@@ -7,6 +7,7 @@ from nbrulex.export.svg.shapes import BAR, LINE, MARGIN, PAD, Line, add, wrapped
 from nbrulex.export.svg.typeset import FONT_SIZE, flowed, width, wrap
 from nbrulex.export.theme import FAINT_INK, INK, STROKE
 from nbrulex.logic.condition import Condition
+from nbrulex.logic.dna import base_of
 from nbrulex.logic.layout import layout_of
 from nbrulex.logic.rules import RuleSet
 from nbrulex.logic.tests import Test
@@ -33,7 +34,8 @@ def rule_set_svg(
 ) -> str:
     """The rules as an SVG document. `counts` are by rule and class, and end with the default's."""
     rules = rules.with_outputs()
-    page, predicts = _Page(schema), dict(rules.outputs)
+    is_counted = any(map(sum, counts))
+    page, predicts = _Page(schema, is_counted), dict(rules.outputs)
     for head in layout.top_down(rules):
         if layout.is_defined(rules, head) and head not in predicts:
             continue
@@ -51,15 +53,15 @@ def rule_set_svg(
         page.note("The first prediction that holds wins.")
     if hidden := len(rules.rules) - rules.n_rules:
         page.note(f"Not shown: {plural(hidden, 'definition')}.")
-    bottom = shapes.draw_key(page.svg, classes, caption, page.y, page.right)
+    bottom = shapes.draw_key(page.svg, classes * is_counted, caption, page.y, page.right)
     return shapes.finished(page.svg, page.right, bottom)
 
 
 class _Page:
     """Writes down the page. `y` is the top of the next line."""
 
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
+    def __init__(self, schema: Schema, is_counted: bool) -> None:
+        self._schema, self._is_counted = schema, is_counted
         self.svg = shapes.blank("Rules")
         self.y: float = MARGIN
         self.right: float = 300
@@ -78,7 +80,8 @@ class _Page:
         self, joint: str, body: tuple[Test, ...] | None, ruler: layout.Ruler, counts: Counts
     ) -> None:
         top = self.y = self.y + 2
-        write(self.svg, [Line(plural(sum(counts), "row"), ink=FAINT_INK)], MARGIN, top)
+        if self._is_counted:
+            write(self.svg, [Line(plural(sum(counts), "row"), ink=FAINT_INK)], MARGIN, top)
         shapes.draw_bar(self.svg, counts, MARGIN, top + LINE, TALLY - 2 * PAD)
         if body == ():
             self._lines([Line("always")], BODY)
@@ -134,5 +137,5 @@ def _listed(texts: list[str]) -> list[Line]:
 
 
 def _letter(condition: Condition | None) -> str:
-    base = condition and layout.base_of(condition)
+    base = condition and base_of(condition)
     return base[1] if base else "·"

@@ -86,7 +86,7 @@ def draw_key(
     room = right - MARGIN
     lines = [Line(text, bold=True) for text in wrap(caption.warning, room / BOLD) if text]
     lines += [Line(text) for figure in caption.figures for text in wrap(figure, room)]
-    lines.append(Line(f"Bars: {caption.bars} on training rows", ink=FAINT_INK))
+    lines += [Line(f"Bars: {caption.bars} on training rows", ink=FAINT_INK)] * bool(labels)
     write(svg, lines, MARGIN, top)
     top += LINE * (len(lines) - 1)
     x: float = MARGIN

@@ -36,7 +36,9 @@ def refined(
     rules = StoppingRules(pool, candidates, budget, settings)
     yield None
     # 3 and 4: fit a points table, grow a tree, and improve the better of the two.
-    tree = yield from optimise(rules.search, TableFitter(rules.packed, pool.instances), size)
+    fitter = TableFitter(rules.packed, pool.instances)
+    tree = yield from optimise(rules.search, fitter, size, np.bincount(budget.rows.y))
+    del fitter  # It holds the first pool.
     tree = rules.with_round_numbers(tree, size)
     # 5 and 6: top up the nodes with fewer than S_min instances, retune, and round the numbers.
     most = len(pool.instances) + max_instances(len(domains))

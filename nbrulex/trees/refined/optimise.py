@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nbrulex.table.arrays import Ints
 from nbrulex.trees.refined import tuning
 from nbrulex.trees.refined.packed_tree import PackedTree, SplitNode
 from nbrulex.trees.refined.retune import NodeObjective
@@ -9,15 +10,18 @@ from nbrulex.trees.refined.search import Growth, Size, TreeSearch
 from nbrulex.trees.refined.tables import TableFitter
 
 
-def optimise(search: TreeSearch, fitter: TableFitter, size: Size) -> Growth:
-    """The better of tables that are fitted directly and a tree that is grown and improved."""
+def optimise(search: TreeSearch, fitter: TableFitter, size: Size, rows: Ints) -> Growth:
+    """The better of tables that are fitted directly and a tree that is grown and improved.
+
+    `rows` counts the training rows of each class.
+    """
     if not (size.tests and size.conditions and search.split(search.packed.everyone, np.inf, 1)):
         return search.single_leaf
 
     def cost(tree: PackedTree) -> float:
         return search.cost(tree) * (1 + tuning.TEST_COST * min(tree.n_tests, tuning.COSTLY_TESTS))
 
-    best = tables = _tables(search, fitter, size)
+    best = tables = _tables(search, fitter, size, rows)
     yield
     for price in tuning.PRICES:
         best = min(best, (yield from _grown(search, price, size)), key=cost)
@@ -25,11 +29,13 @@ def optimise(search: TreeSearch, fitter: TableFitter, size: Size) -> Growth:
     return tables if cost(tables) < tuning.TABLE_PREFERENCE * cost(best) else best
 
 
-def _tables(search: TreeSearch, fitter: TableFitter, size: Size) -> PackedTree:
+def _tables(search: TreeSearch, fitter: TableFitter, size: Size, rows: Ints) -> PackedTree:
     """A chain of tables, rarest class first, each of which tells its class from commoner ones."""
     packed = search.packed
     counts = packed.counts(packed.everyone)
-    commonest, *others = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    # By the rows and not the queries, or with even classes the seed could turn a table round.
+    order = np.argsort(-np.pad(rows, (0, len(counts) - len(rows))), kind="stable")
+    commonest, *others = order[counts[order] > 0].tolist()
     tree: PackedTree = search.leaves[commonest]
     most = min(size.conditions / len(others), size.test_size)
     if most < tuning.SMALLEST_TABLE or len(counts) > tuning.MANY_CLASSES:

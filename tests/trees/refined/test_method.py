@@ -118,6 +118,17 @@ def test_two_seeds_tell_the_same_story():
     assert len(a & b) / len(a | b) >= 0.75
 
 
+def test_with_even_classes_every_seed_adds_up_points_for_the_same_one():
+    X = uniform(250, "abcdef").round(1)
+    X = pd.concat([X, 1 - X], ignore_index=True)
+
+    def model(rows):
+        return (rows.to_numpy() - 0.5) @ np.sqrt(np.arange(1, 7)) > 0
+
+    trees = [rx.extract_tree(model, X, size_limit=1, random_state=seed).tree for seed in range(5)]
+    assert len({tree.nodes[1].label for tree in trees}) == 1
+
+
 def test_a_simple_model_gets_a_small_tree_with_round_cuts():
     tree = rx.extract_tree(lambda rows: (rows.a > 0.3) & (rows.b <= 0.75), uniform(500))
     conditions = [(c.feature, c.value) for test in tree.tree.tests for c in test.conditions]
