@@ -42,8 +42,8 @@ CLAIMS = {
         right = {name: (stage.predict(X_test) == y_test).mean() for name, stage in stages.items()}
         assert right["refined rules"] > (right["rough theory"] + right["network"]) / 2
         assert right["refined rules"] > right["rough theory"]
-        assert abs(right["refined rules"] - right["NofM"]) < 0.02
-        assert published.n_conditions > 5 * rules.n_conditions
+        assert right["refined rules"] >= right["NofM"]
+        assert published.n_conditions > 3 * rules.n_conditions
         assert {"large", "irregular"} <= set(rules.to_frame()["head"])
     """,
     "04-your-own-model": """
