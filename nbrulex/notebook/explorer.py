@@ -22,10 +22,10 @@ from nbrulex.trees.settings import TreeSettings
 _SETTINGS = {field.name for kind in (TreeSettings, RuleSettings) for field in fields(kind)}
 
 
-class _Setting(traitlets.TraitType[Any, Any]):
-    """The settings' own classes hold its default and range. `Any` would let None by unchecked."""
+class _Setting(traitlets.Any):
+    """The settings' own classes hold its default and range."""
 
-    default_value = None
+    allow_none = False  # Or None would be let by unchecked.
 
 
 class Explorer(Viewer):

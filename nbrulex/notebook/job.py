@@ -17,8 +17,8 @@ class Job(Generic[T]):
 
     `steps` yields None or its best result so far. `show(result, finished)` gets some of those and
     the last, `fail` gets what `steps` raises, and `report` is called now and then meanwhile.
-    Every step holds `lock`, since JupyterLab sends a
-    widget's messages to another thread than the one that runs cells.
+    Every step holds `lock`, since JupyterLab sends a widget's messages to another thread than the
+    one that runs cells.
     """
 
     def __init__(
