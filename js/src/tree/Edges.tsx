@@ -1,8 +1,9 @@
+import { useMemo } from "preact/hooks";
 import { colourOf } from "../classes";
-import { Memo } from "../Memo";
 import { clamp, sum } from "../numbers";
 import { nodeAt, nodesOf } from "../rows/covered";
-import { endOfPath, isOnPath, type Selection } from "../selection";
+import { isOnPath, type Selection } from "../selection";
+import type { ViewState } from "../wire";
 
 /** Where a card is. */
 export interface Place {
@@ -32,43 +33,62 @@ function shaft(x: number, y0: number, y1: number) {
 
 const middle = ({ top, bottom }: Place) => (top + bottom) / 2;
 
-/** The edges: as wide as their rows, and striped by the model's answers. */
-export function Edges({ selection, places }: { selection: Selection; places: Map<number, Place> }) {
-  const { view } = selection;
+/** Each edge by the node that it leads to: as wide as its rows, and striped by the model's answers. */
+function edgesOf(view: ViewState, places: Map<number, Place>) {
   const perRow = FULL / Math.max(1, sum(nodeAt(view, 0).counts));
-  const tracing = (endOfPath(selection, selection.active) ?? 0) > 0;
-  const edges = nodesOf(view).flatMap((parent, i) => {
+  return nodesOf(view).flatMap((parent, i) => {
     const from = places.get(i);
     if (!from) return [];
     const isBelow = (child: number) => places.get(child)?.left === from.left;
     const widthOf = (child: number) => sum(nodeAt(view, child).counts) * perRow;
     let leaving = middle(from) - sum(parent.children.filter((c) => !isBelow(c)).map(widthOf)) / 2;
-    return parent.children.map((child) => {
+    return parent.children.flatMap((child) => {
       const to = places.get(child);
-      if (!to) return null;
-      const { counts, key } = nodeAt(view, child);
+      if (!to) return [];
+      const { counts } = nodeAt(view, child);
       const width = widthOf(child);
       const stripe = isBelow(child)
         ? shaft(from.left + 30 - width / 2, from.bottom, to.top)
         : ribbon(from.right, leaving, to.left, middle(to) - width / 2, width);
       if (!isBelow(child)) leaving += width;
-      const lit = isOnPath(selection, child);
-      const draw = () => (
-        <g class="rx-edge" data-lit={lit}>
-          {width < 1 && <path class="rx-thread" d={stripe(width / 2, width / 2)} />}
-          {counts.map((n, label) => {
-            const depth = sum(counts.slice(0, label)) * perRow;
-            const d = stripe(depth, depth + n * perRow);
-            return n > 0 && <path key={label} d={d} fill={colourOf(label)} />;
-          })}
-        </g>
-      );
-      return <Memo key={key} inputs={[view, places, lit]} draw={draw} />;
+      const stripes = counts.map((n, label) => {
+        const depth = sum(counts.slice(0, label)) * perRow;
+        return n > 0 ? stripe(depth, depth + n * perRow) : "";
+      });
+      return { child, stripes, thread: width < 1 ? stripe(width / 2, width / 2) : "" };
     });
   });
+}
+
+/** One path for each class, since the browser's time goes by the number of elements. */
+function drawn(edges: ReturnType<typeof edgesOf>) {
   return (
-    <svg class="rx-edges" data-tracing={tracing} aria-hidden="true">
-      {edges}
-    </svg>
+    <g class="rx-edge">
+      <path class="rx-thread" d={edges.map((edge) => edge.thread).join("")} />
+      {edges[0]?.stripes.map((_, label) => (
+        <path
+          key={label}
+          d={edges.map((edge) => edge.stripes[label]).join("")}
+          fill={colourOf(label)}
+        />
+      ))}
+    </g>
+  );
+}
+
+/** The lit path is drawn over the others, so that a hover changes none of them. */
+export function Edges({ selection, places }: { selection: Selection; places: Map<number, Place> }) {
+  const edges = useMemo(() => edgesOf(selection.view, places), [selection.view, places]);
+  const all = useMemo(() => drawn(edges), [edges]);
+  const lit = edges.filter(({ child }) => isOnPath(selection, child));
+  return (
+    <>
+      <svg class="rx-edges" aria-hidden="true" style={{ opacity: lit.length > 0 ? 0.3 : 0.6 }}>
+        {all}
+      </svg>
+      <svg class="rx-edges" aria-hidden="true">
+        {drawn(lit)}
+      </svg>
+    </>
   );
 }

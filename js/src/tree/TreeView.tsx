@@ -132,20 +132,22 @@ export function TreeView({ host, selection }: Props) {
     actions[event.key]?.();
   };
 
+  /** All that decides how a card or a subtree looks. Off the lit path, a hover changes none of it. */
+  const inputsOf = (i: number) => [
+    i,
+    view,
+    selection.rows,
+    pinned,
+    collapsed,
+    atFirst,
+    brushedCounts,
+    i <= tabStop && tabStop < nodeAt(view, i).end && tabStop,
+    zoom.transform,
+    isOnPath(selection, i) && selection.active,
+  ];
   const card = (i: number, level: number) => (
     <Memo
-      inputs={[
-        i,
-        view,
-        selection.rows,
-        selection.pinned,
-        collapsed,
-        atFirst,
-        brushedCounts,
-        i === tabStop,
-        zoom.transform,
-        isOnPath(selection, i) && selection.active,
-      ]}
+      inputs={inputsOf(i)}
       draw={() => (
         <Card
           selection={selection}
@@ -196,7 +198,13 @@ export function TreeView({ host, selection }: Props) {
         {card(i, level)}
         {isOpen(i) && (
           <div class="rx-children">
-            {nodeAt(view, i).children.map((child) => subtree(child, level + 1))}
+            {nodeAt(view, i).children.map((child) => (
+              <Memo
+                key={nodeAt(view, child).key}
+                inputs={inputsOf(child)}
+                draw={() => subtree(child, level + 1)}
+              />
+            ))}
           </div>
         )}
       </div>
