@@ -25,7 +25,7 @@ _STOPS: dict[Reason, str] = {
     "max_conditions": "Stopped by the condition limit.",
     "max_queries": "Stopped by max_queries.",
     "no_queries": "Stopped by S_min: too few queries can be drawn at a leaf.",
-    "no_test": "No limit was reached: no further test is worth its conditions.",
+    "no_test": "No further test within the limits improves fidelity.",
     "pure": "Stopped by ε and δ: every leaf is pure.",
 }
 

@@ -32,7 +32,8 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture(scope="module")
 def tree():
-    return rx.extract_tree(model, X, size_limit=5, s_min=300)
+    """A points table, with m-of-n tests under it."""
+    return rx.extract_tree(model, X, size_limit=5, s_min=300, max_conditions=14)
 
 
 @pytest.fixture

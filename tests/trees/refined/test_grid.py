@@ -13,7 +13,7 @@ def cuts_of(values, n, whole=True):
 
 def test_cuts_are_round_and_spread_over_the_rows():
     assert cuts_of(np.arange(100.0, 201), 5) == [100, 130, 150, 170, 190]
-    assert all(cut % 5 == 0 for cut in cuts_of(np.arange(100.0, 201), 15))
+    assert cuts_of(np.arange(100.0, 201), 15)[:6] == [100, 110, 115, 120, 130, 135]
 
 
 def test_few_values_are_all_told_apart():
