@@ -39,7 +39,8 @@ class Viewer(anywidget.AnyWidget):
         read-only trait, so `observe` and `ipywidgets.dlink` work.
     """
 
-    selected_rows = _Awaited(read_only=True)
+    # traitlets compares each value with the last, and polars would warn if that were None.
+    selected_rows = _Awaited((), read_only=True)
 
     _esm = bundled("explorer.js")
     _css = bundled("explorer.css")
@@ -63,6 +64,8 @@ class Viewer(anywidget.AnyWidget):
         self._still: DisplayHandle | None = None
         super().__init__(**traits)
         self._id = self.model_id
+        if rows is None:
+            self.set_trait("selected_rows", None)
         self._draw(explanation)
         self._select()
         self.on_msg(self._receive)

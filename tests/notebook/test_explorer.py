@@ -10,6 +10,8 @@ import pandas as pd
 import pytest
 import traitlets
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import display
+from IPython.utils.capture import capture_output
 from sklearn.tree import DecisionTreeClassifier
 
 import nbrulex as rx
@@ -281,11 +283,12 @@ def test_selected_rows_can_be_observed_but_not_set():
         explorer.selected_rows = X_TEST
 
 
-def test_selected_rows_keep_their_kind_of_frame():
+def test_selected_rows_keep_their_kind_of_frame(recwarn):
     rows = pytest.importorskip("polars").DataFrame(X_TEST.to_dict("list"))
     viewer = view(fresh(), rows)
     viewer._pinned = {"part": "root"}
     assert viewer.selected_rows.equals(rows)
+    assert (recwarn.list, view(fresh()).selected_rows) == ([], None)
 
 
 def test_saved_state_is_json_and_does_not_grow_with_the_rows():
@@ -294,18 +297,15 @@ def test_saved_state_is_json_and_does_not_grow_with_the_rows():
     assert large - small < 200
 
 
-def test_the_picture_beside_the_widget_follows_the_tree(monkeypatch):
-    shown = []
-    monkeypatch.setattr(
-        "IPython.core.display_functions.publish_display_data", lambda data, **_: shown.append(data)
-    )
+def test_the_picture_beside_the_widget_follows_the_tree():
     InteractiveShell.instance()
-    explorer = opened()
-    explorer._ipython_display_()
-    explorer.size_limit = 1
-    tree = explorer.explanation
+    with capture_output() as captured:
+        explorer = opened()
+        display(explorer)
+        explorer.size_limit = 1
+        tree = explorer.explanation
     InteractiveShell.clear_instance()
-    widget, first, last = shown
+    widget, first, last = (output.data for output in captured.outputs)
     assert "application/vnd.jupyter.widget-view+json" in widget
     assert (first["text/plain"], last["text/plain"]) == (str(fresh()), str(tree))
     assert last["image/svg+xml"] == tree.to_svg(X_TEST, model=Model())
