@@ -120,8 +120,9 @@ class Explanation(ABC):
 
         Given held-out `rows` with `model` or `y`, it states the fidelity or accuracy on them.
         """
-        view, path = self._view_and_path(rows, model, y, path)
-        return _delivered(self.picture(view.totals()), path)
+        shown, path = self._rows_and_path(rows, model, y, path)
+        totals = () if shown is None else self.view(shown, Keys()).totals()
+        return _delivered(self.picture(totals), path)
 
     def to_html(
         self,
@@ -138,18 +139,19 @@ class Explanation(ABC):
 
         The page holds `rows` if they are given. With `with_rows=False` it holds only their totals.
         """
-        view, path = self._view_and_path(rows, model, y, path)
+        shown, path = self._rows_and_path(rows, model, y, path)
+        view = self.view(shown, Keys())
         return _delivered(page_of(view, self.picture(view.totals()), with_rows, title, note), path)
 
-    def _view_and_path(
+    def _rows_and_path(
         self, rows: Frame, model: Any, y: Any, path: FilePath | None
-    ) -> tuple[View, FilePath | None]:
+    ) -> tuple[Rows | None, FilePath | None]:
         if isinstance(rows, str | PathLike) and path is None:
             rows, path = None, rows
         if rows is None and (model is not None or y is not None):
             raise ValueError("model and y describe rows, so pass the rows too.")
         answers = None if model is None else self.oracle(model, rows).answers
-        return self.view(None if rows is None else self.rows(rows, answers, y), Keys()), path
+        return None if rows is None else self.rows(rows, answers, y), path
 
     def save(self, path: FilePath) -> None:
         """Write a JSON file that `load` opens. If writing fails, an older file stays whole."""

@@ -46,9 +46,8 @@ def layout_of(test: Test, schema: Schema) -> Layout:
     by_feature: dict[Hashable, Weights] = defaultdict(list)
     for condition, weight in zip(test.conditions, weights, strict=True):
         by_feature[condition.feature].append((condition, sign * weight))
-    as_written = Layout(test.heading, tuple(Clause.of(c, schema) for c in test.conditions))
     if not test.is_yes_or_no or (len(by_feature) == test.n and not test.is_weighted):
-        return as_written
+        return Layout(test.heading, tuple(Clause.of(c, schema) for c in test.conditions))
 
     combine = min if test.is_conjunction else max if test.is_disjunction else sum
     found = [pair for own in by_feature.values() for pair in _lines(own, combine, schema)]

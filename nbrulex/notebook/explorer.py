@@ -18,6 +18,7 @@ from nbrulex.notebook.widget import Reply, Viewer
 from nbrulex.progress import run_to_end
 from nbrulex.table.frames import Frame
 from nbrulex.trees.settings import TreeSettings
+from nbrulex.views.rows import Rows
 
 _SETTINGS = {field.name for kind in (TreeSettings, RuleSettings) for field in fields(kind)}
 
@@ -84,13 +85,17 @@ class Explorer(Viewer):
     def _show(self, explanation: Explanation, finished: bool) -> None:
         with self.hold_sync():
             rows = self._source.rows(explanation)
-            self._refits += rows is not self._rows
-            self._rows = rows
-            self._draw(explanation)
+            self._draw_with(explanation, rows)
             if finished:
                 self._last_good, self._busy = (self._settings, explanation, rows), False
                 self._select()
                 self._update_still()
+
+    def _draw_with(self, explanation: Explanation, rows: Rows) -> None:
+        """Other rows mean that the model's answers were asked for afresh."""
+        self._refits += rows is not self._rows
+        self._rows = rows
+        self._draw(explanation)
 
     def _fail(self, error: BaseException) -> None:
         self._go_back(f"This is the last good {self._result}. {type(error).__name__}: {error}")
@@ -102,9 +107,7 @@ class Explorer(Viewer):
         with self.hold_sync(), self.hold_trait_notifications():
             for name, value in asdict(self._settings).items():
                 setattr(self, name, value)
-            self._refits += rows is not self._rows
-            self._rows = rows
-            self._draw(explanation)
+            self._draw_with(explanation, rows)
             self._describe_controls()
             self._busy, self._error = False, error
             self._select()
